@@ -1,0 +1,49 @@
+//! Turning names into C++ identifiers, matching them, and guessing at misspelled ones.
+
+/// `texture_2d_array` becomes `Texture2DArray`, as in Tint's identifiers.
+pub fn pascal_case(name: &str) -> String {
+    let mut pascal = String::with_capacity(name.len());
+    for word in name.split(['_', ' ']).flat_map(|word| word.split_inclusive(char::is_numeric)) {
+        let mut letters = word.chars();
+        pascal.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        pascal.push_str(letters.as_str());
+    }
+    pascal
+}
+
+/// Whether `name` matches `glob`, in which `*` stands for any text. Nothing else is special,
+/// because names include operators such as `[` and `!`.
+pub fn matches(glob: &str, name: &str) -> bool {
+    let mut pieces = glob.split('*');
+    let Some(mut rest) = pieces.next().and_then(|first| name.strip_prefix(first)) else {
+        return false;
+    };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    for piece in pieces {
+        let Some((_, after)) = rest.split_once(piece) else { return false };
+        rest = after;
+    }
+    rest.ends_with(last)
+}
+
+/// The known name that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORD: usize = 100;
+    if word.len() > LONGEST_WORD {
+        return None;
+    }
+    let lower = word.to_lowercase();
+    let allowed = word.len().div_ceil(3).min(word.len().saturating_sub(1));
+    known
+        .into_iter()
+        .filter(|name| *name != word && name.len().abs_diff(word.len()) <= allowed)
+        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,50 @@
+//! Paths as text with `/`, the form that outputs and messages use on every platform.
+
+use std::path::Path;
+
+pub fn to_slash(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) {
+        text.trim_start_matches(r"\\?\").replace('\\', "/")
+    } else {
+        text.into_owned()
+    }
+}
+
+/// `path` relative to `root` if it lies there, else whole.
+pub fn display(root: &Path, path: &Path) -> String {
+    to_slash(path.strip_prefix(root).unwrap_or(path))
+}
+
+/// The folder of a relative path; empty at the top.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The rest of `path` below `folder`. Every path is below the empty folder.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// `folder/path` without `.` and `..`, or `None` if it is absolute or climbs above the top.
+pub fn join(folder: &str, path: &str) -> Option<String> {
+    let is_absolute = |path: &str| path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    if is_absolute(folder) || is_absolute(path) {
+        return None;
+    }
+    let mut joined = String::with_capacity(folder.len() + path.len() + 1);
+    for part in folder.split(['/', '\\']).chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if joined.is_empty() => return None,
+            ".." => joined.truncate(parent(&joined).len()),
+            _ if joined.is_empty() => joined.push_str(part),
+            _ => joined.extend(["/", part]),
+        }
+    }
+    Some(joined)
+}

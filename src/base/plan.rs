@@ -1,0 +1,149 @@
+//! What a run means to generate. Stages only add to the plan; none of them touches an output file.
+
+use super::header::Header;
+use super::{Diagnostic, Result, Span, limits, paths};
+use globset::GlobSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// One generated file.
+#[derive(Debug)]
+pub struct Output {
+    /// From the output root, with `/` and without `..`.
+    pub path: String,
+    pub header: Arc<Header>,
+    pub body: String,
+    pub subject: Option<Subject>,
+}
+
+/// The permutation that a test is about.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub signature: Arc<str>,
+    pub declared_at: Span,
+}
+
+/// A folder in which a stage's leftovers may lie.
+pub struct Territory {
+    /// From the output root.
+    pub folder: String,
+    /// Whether the stage could have written a file with this path. Only such files are opened.
+    pub may_hold: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Whether a file (first) whose banner names a template (second) is the stage's.
+    pub owns: Box<OwnerTest>,
+}
+
+type OwnerTest = dyn Fn(&str, &str) -> bool + Send + Sync;
+
+/// Something the user should know that is no mistake.
+#[derive(Debug)]
+pub struct Remark {
+    pub summary: String,
+    /// Shown with `-v`.
+    pub details: Vec<String>,
+}
+
+/// Collects the outputs of all stages, from any thread.
+#[derive(Default)]
+pub struct Plan {
+    only: Option<GlobSet>,
+    bytes: AtomicUsize,
+    contents: Mutex<Contents>,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub outputs: Vec<Output>,
+    pub territories: Vec<Territory>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Plan {
+    pub fn new(only: Option<GlobSet>) -> Self {
+        Self { only, ..Self::default() }
+    }
+
+    /// Whether `--only` lets this path through, so that a stage can skip costly work for it.
+    pub fn wants(&self, path: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.is_match(path))
+    }
+
+    /// Where `path`, as a template wrote it, lies from the output root. The error is one line.
+    pub fn locate(folder: &str, path: &str) -> Result<String, String> {
+        let joined = paths::join(folder, path)
+            .ok_or_else(|| format!("the output path `{path}` leaves the output root"))?;
+        let is_file_name = !matches!(paths::file_name(path), "" | "." | "..");
+        if !is_file_name || joined.contains(char::is_control) {
+            return Err(format!("the output path {path:?} does not name a file"));
+        }
+        if joined.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+            return Err(format!("the output path `{path}` lies in git's own folder"));
+        }
+        Ok(joined)
+    }
+
+    /// Adds a file, unless `--only` excludes it. The error is one line.
+    pub fn add(&self, output: Output) -> Result<(), String> {
+        /// Counts for the header too, and so bounds the number of tiny files.
+        const BYTES_PER_FILE: usize = 1024;
+        let size = output.body.len() + BYTES_PER_FILE;
+        if self.bytes.fetch_add(size, Ordering::Relaxed) + size > limits::OUTPUT_BYTES {
+            return Err(format!(
+                "the output passes the limit of {} MiB",
+                limits::OUTPUT_BYTES >> 20
+            ));
+        }
+        if self.wants(&output.path) {
+            self.contents.lock().unwrap().outputs.push(output);
+        }
+        Ok(())
+    }
+
+    pub fn claim(&self, territory: Territory) {
+        self.contents.lock().unwrap().territories.push(territory);
+    }
+
+    pub fn remark(&self, remark: Remark) {
+        self.contents.lock().unwrap().remarks.push(remark);
+    }
+
+    /// Takes everything out, sorted by path, and refuses two outputs on one path.
+    pub fn finish(&self) -> Result<Contents> {
+        let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
+        contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
+        contents
+            .outputs
+            .sort_by(|a, b| (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template)));
+        let mut errors = super::Diagnostics::default();
+        contents.outputs.dedup_by(|later, kept| {
+            let same_path = later.path == kept.path;
+            if same_path {
+                errors.absorb(check_shared_path(kept, later).map_err(|error| *error));
+                std::mem::swap(later, kept);
+            }
+            same_path
+        });
+        errors.or(contents)
+    }
+}
+
+/// Overloads may overlap, and then both give the same test: as in Dawn, the later one writes it.
+/// Any other meeting on one path would lose a file.
+fn check_shared_path(first: &Output, second: &Output) -> Result<(), Box<Diagnostic>> {
+    let path = &first.path;
+    let (a, b) = (&first.header.template, &second.header.template);
+    let error = match (&first.subject, &second.subject) {
+        (Some(one), Some(other)) if a == b && one.signature == other.signature => return Ok(()),
+        (Some(one), Some(other)) if a == b => Diagnostic::error(format!(
+            "two overloads have the same hash, and both tests would be `{path}`"
+        ))
+        .at(&other.declared_at)
+        .also(&one.declared_at, "the other overload")
+        .note(format!("one is `{}`", one.signature))
+        .note(format!("the other is `{}`", other.signature))
+        .help("rename a parameter of one of them, which changes its hash"),
+        _ if a == b => Diagnostic::error(format!("`{path}` is written twice by `{a}`")),
+        _ => Diagnostic::error(format!("`{path}` is written by both `{a}` and `{b}`")),
+    };
+    Err(Box::new(error))
+}

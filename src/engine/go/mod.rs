@@ -1,0 +1,1 @@
+//! What Dawn's tool adds to Go templates, whatever data they are given.

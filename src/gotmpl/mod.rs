@@ -1,0 +1,1 @@
+//! Go's `text/template` language. It knows nothing of Dawn.

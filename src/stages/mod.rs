@@ -1,0 +1,3 @@
+//! Each stage adds its files to the plan.
+
+pub mod build;
