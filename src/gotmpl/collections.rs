@@ -1,0 +1,163 @@
+//! The lists and maps that templates build.
+
+use super::{Value, memory};
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::mem::take;
+use std::rc::Rc;
+
+/// A slice. It never changes.
+pub struct List<'a, O> {
+    type_name: &'static str,
+    items: Vec<Value<'a, O>>,
+}
+
+impl<'a, O> List<'a, O> {
+    pub(super) fn new(type_name: &'static str, mut items: Vec<Value<'a, O>>) -> Self {
+        items.shrink_to_fit();
+        memory::acquire(Self::bytes(items.len()));
+        Self { type_name, items }
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        self.type_name
+    }
+
+    pub fn items(&self) -> &[Value<'a, O>] {
+        &self.items
+    }
+
+    fn bytes(items: usize) -> usize {
+        size_of::<Self>() + 2 * memory::BLOCK_OVERHEAD + items * size_of::<Value<O>>()
+    }
+
+    fn drain(&mut self) -> Vec<Value<'a, O>> {
+        memory::release(self.items.len() * size_of::<Value<O>>());
+        take(&mut self.items)
+    }
+}
+
+impl<O> Drop for List<'_, O> {
+    fn drop(&mut self) {
+        memory::release(Self::bytes(0));
+        dismantle(self.drain());
+    }
+}
+
+/// A mutable map with keys of any comparable type. It keeps the order of insertion.
+pub struct Map<'a, O> {
+    type_name: &'static str,
+    entries: RefCell<Entries<'a, O>>,
+}
+
+/// Most maps hold a sub-template's few arguments, for which a search beats hashing.
+enum Entries<'a, O> {
+    Few(Vec<(Value<'a, O>, Value<'a, O>)>),
+    Many(Box<IndexMap<Value<'a, O>, Value<'a, O>, RandomState>>),
+}
+
+const FEW: usize = 8;
+
+impl<'a, O> Map<'a, O> {
+    /// Twice the size of a pair, since tables grow by doubling.
+    const ENTRY_BYTES: usize = 4 * size_of::<Value<O>>();
+    const EMPTY_BYTES: usize = size_of::<Self>() + FEW / 2 * Self::ENTRY_BYTES;
+
+    pub fn new(type_name: &'static str) -> Rc<Self> {
+        memory::acquire(Self::EMPTY_BYTES);
+        Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(Vec::new())) })
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        self.type_name
+    }
+
+    pub fn size(&self) -> usize {
+        match &*self.entries.borrow() {
+            Entries::Few(pairs) => pairs.len(),
+            Entries::Many(table) => table.len(),
+        }
+    }
+
+    /// Empties the map, and moves the collections that it held to `nested`.
+    fn drain_into(&mut self, nested: &mut Vec<Value<'a, O>>) {
+        memory::release(self.size() * Self::ENTRY_BYTES);
+        let keep = |(_, value): (_, Value<'a, O>)| {
+            if matches!(value, Value::List(_) | Value::Map(_)) {
+                nested.push(value);
+            }
+        };
+        match self.entries.get_mut() {
+            Entries::Few(pairs) => pairs.drain(..).for_each(keep),
+            Entries::Many(table) => table.drain(..).for_each(keep),
+        }
+    }
+}
+
+impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
+    pub fn get(&self, key: &Value<'a, O>) -> Option<Value<'a, O>> {
+        match &*self.entries.borrow() {
+            Entries::Few(pairs) => {
+                pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
+            }
+            Entries::Many(table) => table.get(key).cloned(),
+        }
+    }
+
+    /// `key` is not a list or a map: see [`Value::as_key`].
+    pub fn put(&self, key: Value<'a, O>, value: Value<'a, O>) {
+        let mut entries = self.entries.borrow_mut();
+        match &mut *entries {
+            Entries::Few(pairs) => {
+                if let Some((_, old)) = pairs.iter_mut().find(|(known, _)| *known == key) {
+                    *old = value;
+                    return;
+                }
+                pairs.reserve_exact(FEW - pairs.len().min(FEW));
+                pairs.push((key, value));
+                if pairs.len() > FEW {
+                    *entries = Entries::Many(Box::new(take(pairs).into_iter().collect()));
+                }
+            }
+            Entries::Many(table) => {
+                if table.insert(key, value).is_some() {
+                    return;
+                }
+            }
+        }
+        memory::acquire(Self::ENTRY_BYTES);
+    }
+
+    pub fn entries(&self) -> Vec<(Value<'a, O>, Value<'a, O>)> {
+        match &*self.entries.borrow() {
+            Entries::Few(pairs) => pairs.clone(),
+            Entries::Many(table) => {
+                table.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
+            }
+        }
+    }
+}
+
+impl<O> Drop for Map<'_, O> {
+    fn drop(&mut self) {
+        memory::release(Self::EMPTY_BYTES);
+        let mut nested = Vec::new();
+        self.drain_into(&mut nested);
+        dismantle(nested);
+    }
+}
+
+/// Drops values without recursion, since a loop can nest collections a million deep.
+fn dismantle<O>(mut values: Vec<Value<O>>) {
+    while let Some(mut value) = values.pop() {
+        match &mut value {
+            Value::List(list) => values.extend(Rc::get_mut(list).into_iter().flat_map(List::drain)),
+            Value::Map(map) => {
+                Rc::get_mut(map).into_iter().for_each(|map| map.drain_into(&mut values))
+            }
+            _ => {}
+        }
+    }
+}
