@@ -25,6 +25,12 @@ pub enum Fault {
     Elsewhere(Diagnostics),
 }
 
+impl Fault {
+    pub fn out_of_range(index: i64, length: usize) -> Self {
+        format!("the index {index} is out of range for a length of {length}").into()
+    }
+}
+
 impl From<String> for Fault {
     fn from(message: String) -> Self {
         Self::Message(message)

@@ -1,0 +1,11 @@
+//! Runs a parsed template by walking its tree.
+
+mod builtins;
+mod compare;
+mod expr;
+mod failure;
+mod machine;
+mod memo;
+mod nodes;
+
+pub use machine::execute;

@@ -1,0 +1,44 @@
+//! Functions that serve any host, and that may run templates.
+
+use super::limits::Budget;
+use super::{Args, Fault, Host, Map, Reply, Symbol, Template, Text, Value};
+use std::sync::Arc;
+
+/// What a library function asks of the evaluator.
+pub enum Outcome<'a, O> {
+    Value(Value<'a, O>),
+    /// Runs the named template. Its output is the call's value.
+    Render {
+        name: Text<'a>,
+        data: Value<'a, O>,
+    },
+    /// Adds the template's definitions and runs its body, without data. The value is empty.
+    Include(Arc<Template>),
+}
+
+/// A layer of functions between the host's, which hide them, and Go's, which they hide.
+pub trait Library<'a, H: Host<'a>> {
+    type Function: Symbol;
+    /// The methods of every [`Map`]. They hide its keys.
+    type MapMethod: Symbol;
+
+    /// The evaluator counts the size of the arguments and the result; `budget` is for work
+    /// beyond that.
+    fn call(
+        &mut self,
+        host: &H,
+        budget: &mut Budget,
+        function: Self::Function,
+        args: Args<'_, 'a, H::Object>,
+    ) -> Result<Outcome<'a, H::Object>, Fault>;
+
+    fn call_on_map(
+        host: &H,
+        map: &Map<'a, H::Object>,
+        method: Self::MapMethod,
+        args: Args<'_, 'a, H::Object>,
+    ) -> Reply<'a, H::Object>;
+
+    /// As [`Host::is_effect`]. Handing out a map that outlives the call is an effect.
+    fn is_effect(function: Self::Function) -> bool;
+}

@@ -1,0 +1,13 @@
+//! From text to a tree in which every name is resolved. pest's types stay inside.
+
+mod blocks;
+mod literal;
+mod pipeline;
+mod scope;
+mod tokens;
+pub(super) mod tree;
+mod vocabulary;
+
+pub use tree::Template;
+pub use vocabulary::Vocabulary;
+pub(super) use vocabulary::{Builtin, Callee};

@@ -1,0 +1,48 @@
+//! Gives each variable, and each value of dot, a slot in its template's frame.
+
+use super::tree::{DATA_SLOT, Slot};
+
+/// What is visible at one point of one template.
+pub struct Scope<'s> {
+    /// The name of each live slot: `.` for a value of dot, and empty for a temporary.
+    names: Vec<&'s str>,
+    most_slots: usize,
+    pub in_loop: bool,
+}
+
+impl<'s> Scope<'s> {
+    pub fn new() -> Self {
+        Self { names: vec![".", "$"], most_slots: 2, in_loop: false }
+    }
+
+    pub fn declare(&mut self, name: &'s str) -> Slot {
+        self.names.push(name);
+        self.most_slots = self.most_slots.max(self.names.len());
+        self.names.len() - 1
+    }
+
+    pub fn find(&self, name: &str) -> Option<Slot> {
+        self.names.iter().rposition(|known| *known == name)
+    }
+
+    pub fn dot(&self) -> Slot {
+        self.find(".").unwrap_or(DATA_SLOT)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &'s str> {
+        self.names.iter().copied().filter(|name| name.starts_with('$'))
+    }
+
+    /// The number of live slots, to [`Self::leave`] for later.
+    pub fn mark(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn leave(&mut self, mark: usize) {
+        self.names.truncate(mark);
+    }
+
+    pub fn frame_size(&self) -> usize {
+        self.most_slots
+    }
+}
