@@ -1,8 +1,59 @@
 //! Generates intrinsic tables, shader tests and BUILD files from `.def` files.
+//!
+//! [`plan`] and [`render`] work in memory and return [`Changes`], which can be inspected or written.
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let folder = tempfile::tempdir()?;
+//! let def = folder.path().join("scales.def");
+//! std::fs::write(&def, "type gram\nfn weigh(load: gram) -> gram\n")?;
+//!
+//! let mut options = defgen::Options::default();
+//! options.out = Some(folder.path().join("generated"));
+//! let changes = defgen::render(&def, None, &options)?;
+//! assert!(changes.stale().any(|path| path == "builtin_fn.h"));
+//!
+//! changes.write()?;
+//! assert_eq!(defgen::render(&def, None, &options)?.stale().count(), 0);
+//! # Ok(()) }
+//! ```
+//!
+//! In a `build.rs`, generate a project into Cargo's folder and name the files that were read:
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let out_dir = tempfile::tempdir()?;
+//! let mut options = defgen::Options::default();
+//! options.out = Some(out_dir.path().into());
+//! options.stages = vec![defgen::Stage::Sources];
+//! let changes = defgen::plan(&options)?;
+//! changes.write()?;
+//! for input in changes.inputs() {
+//!     println!("cargo::rerun-if-changed={}", input.display());
+//! }
+//! # assert!(changes.inputs().iter().any(|path| path.ends_with("defgen.toml")));
+//! # Ok(()) }
+//! ```
 
+// docs/architecture.md shows the layers; each module uses only those below it.
 pub mod base;
 pub mod buildgraph;
 pub mod config;
+pub mod derive;
 pub mod engine;
 pub mod gotmpl;
+pub mod insight;
+pub mod output;
+pub mod project;
+pub mod rules;
+pub mod sema;
 pub mod stages;
+pub mod syntax;
+
+mod api;
+#[doc(hidden)]
+pub mod cli;
+
+pub use api::{Changes, Options, plan, render};
+pub use base::Diagnostics;
+pub use stages::Stage;

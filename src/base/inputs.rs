@@ -12,11 +12,19 @@ use walkdir::WalkDir;
 /// Where file contents come from: the disk, or a revision in git.
 pub trait Store: Send + Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    fn exists(&self, path: &Path) -> bool {
+        self.read(path).is_ok()
+    }
 }
 
 pub struct Disk;
 
 impl Store for Disk {
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         // Asked before opening, since opening a pipe would block.
         let metadata = path.metadata()?;
@@ -58,6 +66,10 @@ impl Inputs {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    pub fn exists(&self, path: impl AsRef<Path>) -> bool {
+        self.store.exists(&self.root.join(path))
     }
 
     pub fn bytes(&self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {

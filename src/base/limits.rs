@@ -12,6 +12,8 @@ pub const PARAMETERS: usize = 255;
 pub const PERMUTATIONS_PER_OVERLOAD: u64 = 100_000;
 /// Permutations of one `.def` file, counted the same way.
 pub const PERMUTATIONS_PER_FILE: u64 = 500_000;
+/// Bytes in one file that a Tera template generates.
+pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes that one run generates.
 pub const OUTPUT_BYTES: usize = 512 << 20;
 /// Stack of each thread, so that the depth limits are met before the stack ends.

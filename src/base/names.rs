@@ -11,6 +11,16 @@ pub fn pascal_case(name: &str) -> String {
     pascal
 }
 
+pub fn is_identifier(word: &str) -> bool {
+    word.starts_with(|c: char| !c.is_numeric())
+        && word.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// Whether `path` reads like `core::type`.
+pub fn is_namespace(path: &str) -> bool {
+    path.strip_prefix("::").unwrap_or(path).split("::").all(is_identifier)
+}
+
 /// Whether `name` matches `glob`, in which `*` stands for any text. Nothing else is special,
 /// because names include operators such as `[` and `!`.
 pub fn matches(glob: &str, name: &str) -> bool {

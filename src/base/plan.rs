@@ -84,6 +84,11 @@ impl Plan {
 
     /// Adds a file, unless `--only` excludes it. The error is one line.
     pub fn add(&self, output: Output) -> Result<(), String> {
+        self.reserve(&output).map(|()| self.insert(output))
+    }
+
+    /// The first half of `add`: counts the file towards the limit.
+    pub fn reserve(&self, output: &Output) -> Result<(), String> {
         /// Counts for the header too, and so bounds the number of tiny files.
         const BYTES_PER_FILE: usize = 1024;
         let size = output.body.len() + BYTES_PER_FILE;
@@ -93,10 +98,14 @@ impl Plan {
                 limits::OUTPUT_BYTES >> 20
             ));
         }
+        Ok(())
+    }
+
+    /// The second half of `add`, for a stage that renders in parallel but must add in order.
+    pub fn insert(&self, output: Output) {
         if self.wants(&output.path) {
             self.contents.lock().unwrap().outputs.push(output);
         }
-        Ok(())
     }
 
     pub fn claim(&self, territory: Territory) {
@@ -123,6 +132,19 @@ impl Plan {
             }
             same_path
         });
+        let is_output = |path| {
+            contents.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
+        };
+        for siblings in
+            contents.outputs.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path))
+        {
+            let path = &siblings[0].path;
+            if let Some(folder) = paths::ancestors(path).find(|folder| is_output(folder)) {
+                errors.push(Diagnostic::error(format!(
+                    "`{folder}` is written as a file, and as the folder of `{path}`"
+                )));
+            }
+        }
         errors.or(contents)
     }
 }

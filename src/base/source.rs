@@ -1,5 +1,6 @@
 //! Input text, and places in it. A span owns a share of its text, so it can be shown anywhere.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -25,8 +26,8 @@ impl Source {
         imported_at: Option<Span>,
     ) -> Arc<Self> {
         let mut text = text.into();
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if let Cow::Owned(changed) = with_newlines(&text) {
+            text = changed;
         }
         let path = path.into();
         Arc::new(Self { path, text, imported_at, line_starts: OnceLock::new() })
@@ -47,6 +48,15 @@ impl Source {
         });
         let line = starts.partition_point(|&start| start <= byte);
         (line, self.text[starts[line - 1]..byte].chars().count() + 1)
+    }
+}
+
+/// `text` with every kind of line end as `\n`.
+pub fn with_newlines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
     }
 }
 

@@ -1,3 +1,5 @@
-//! Adapters between the template engines and the rest. Neither imports the other.
+//! The two template engines, and what templates see through them. Neither imports the other.
 
+pub mod emitter;
 pub mod go;
+pub mod tera;

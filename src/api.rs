@@ -1,0 +1,194 @@
+//! The library's interface: the stages, in order.
+
+use crate::base::inputs::{Disk, Inputs};
+use crate::base::plan::Plan;
+use crate::base::{Diagnostic, Diagnostics, Result, limits, paths};
+use crate::output::{self, Comparison};
+use crate::project::{self, Overrides, Workspace};
+use crate::stages::{self, Stage};
+use globset::{GlobBuilder, GlobSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What to generate, and where. Relative paths start at the current folder.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The project's root. By default, the nearest one at or above the current folder.
+    pub root: Option<PathBuf>,
+    /// The output root. By default, the project's root.
+    pub out: Option<PathBuf>,
+    /// All of them by default.
+    pub stages: Vec<Stage>,
+    /// If not empty, only outputs whose path from the output root matches one of these globs.
+    pub only: Vec<String>,
+    /// Further places to find imports, each as `[PREFIX=]DIR`.
+    pub import_paths: Vec<String>,
+    /// The era of a Dawn checkout, instead of the one detected.
+    pub era: Option<String>,
+    /// Whether the build stage also writes its dependency graphs.
+    pub dot: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (root, out, only, import_paths, era) = Default::default();
+        Self { root, out, stages: Stage::ALL.to_vec(), only, import_paths, era, dot: false }
+    }
+}
+
+/// Generates a project in memory and compares the result with the disk. Nothing is written.
+pub fn plan(options: &Options) -> Result<Changes, Diagnostics> {
+    in_pool(|| Changes::of(options.project()?, options))
+}
+
+/// As [`plan`], for the built-in templates on one `.def` file. `language` defaults to the file's stem.
+pub fn render(
+    def: impl AsRef<Path>,
+    language: Option<&str>,
+    options: &Options,
+) -> Result<Changes, Diagnostics> {
+    let (root, def) = (options.root_or_current()?, input_path(def.as_ref())?);
+    in_pool(|| {
+        Changes::of(
+            Workspace::single(Inputs::new(root, Disk), &options.overrides()?, &def, language),
+            options,
+        )
+    })
+}
+
+/// The files that a run would write, and what it found on the way.
+pub struct Changes {
+    pub(crate) workspace: Arc<Workspace>,
+    pub(crate) comparison: Comparison,
+}
+
+impl Changes {
+    fn of(workspace: Workspace, options: &Options) -> Result<Self> {
+        let root = options
+            .out
+            .as_deref()
+            .map_or_else(|| Ok(workspace.inputs.root().to_owned()), absolute)?;
+        let (workspace, plan) = (Arc::new(workspace), Arc::new(Plan::new(options.filter()?)));
+        let contents = stages::plan(&workspace, &plan, &options.stages, options.dot)?;
+        let comparison = output::compare(&workspace, &plan, contents, root)?;
+        if !options.only.is_empty()
+            && comparison.updates.is_empty()
+            && comparison.current.is_empty()
+            && comparison.orphans.is_empty()
+        {
+            let error = Diagnostic::error(format!(
+                "`--only {}` matches no generated file",
+                options.only.join(", ")
+            ));
+            return Err(error
+                .help("globs start at the output root; `**/` stands for any folders")
+                .into());
+        }
+        Ok(Self { workspace, comparison })
+    }
+
+    /// The outputs that are missing or out of date, from the output root.
+    pub fn stale(&self) -> impl Iterator<Item = &str> {
+        self.comparison.updates.iter().map(|update| update.path.as_str())
+    }
+
+    /// The generated files that nothing produces any more, from the output root.
+    pub fn orphans(&self) -> impl Iterator<Item = &str> {
+        self.comparison.orphans.iter().map(|orphan| orphan.path.as_str())
+    }
+
+    /// Every file that the outputs were made from.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.workspace.inputs.files_read()
+    }
+
+    /// Writes the stale files. It refuses, and writes none, if a hand-written file is in the way.
+    pub fn write(&self) -> Result<(), Diagnostics> {
+        output::write::write(&self.comparison, false)
+    }
+
+    /// Deletes the orphans and their `*.expected.*` files.
+    pub fn prune(&self) -> Result<(), Diagnostics> {
+        output::write::prune(&self.comparison)
+    }
+}
+
+impl Options {
+    /// The project, which must exist.
+    pub(crate) fn project(&self) -> Result<Workspace> {
+        let root = self.root_or_current()?;
+        if !project::is_root(&root) {
+            let place = if self.root.is_some() { "in" } else { "at or above" };
+            let error = Diagnostic::error(format!(
+                "there is no defgen.toml and no Dawn checkout {place} `{}`",
+                paths::to_slash(&root)
+            ));
+            return Err(error
+                .help(
+                    "`defgen init` starts a project; `defgen render FILE.def --out DIR` needs none",
+                )
+                .into());
+        }
+        Workspace::open(Inputs::new(root, Disk), &self.overrides()?)
+    }
+
+    /// The project if there is one, else the current folder with no settings.
+    pub(crate) fn workspace(&self) -> Result<Workspace> {
+        Workspace::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
+    }
+
+    pub(crate) fn root_or_current(&self) -> Result<PathBuf> {
+        let start = self.root.as_deref().unwrap_or(Path::new("."));
+        let unusable = |error| {
+            Diagnostic::error(format!(
+                "cannot use `{}` as the root: {error}",
+                paths::to_slash(start)
+            ))
+        };
+        let start = dunce::canonicalize(start).map_err(unusable)?;
+        Ok(self.root.is_none().then(|| project::find_root(&start)).flatten().unwrap_or(start))
+    }
+
+    pub(crate) fn overrides(&self) -> Result<Overrides> {
+        let import_paths = self.import_paths.iter().map(|text| {
+            let mut path = crate::sema::ImportPath::from(text.clone());
+            path.folder = absolute(&path.folder)?;
+            Ok(path)
+        });
+        Ok(Overrides { import_paths: import_paths.collect::<Result<_>>()?, era: self.era.clone() })
+    }
+
+    fn filter(&self) -> Result<Option<GlobSet>> {
+        if self.only.is_empty() {
+            return Ok(None);
+        }
+        let globs =
+            self.only.iter().map(|glob| GlobBuilder::new(glob.trim_start_matches("./")).build());
+        let set = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+        Ok(Some(set.map_err(|error| Diagnostic::error(error.to_string()))?))
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path)
+        .map_err(|error| Diagnostic::error(format!("cannot use the path {path:?}: {error}")))?)
+}
+
+/// A file that the user named, in the form in which the root is a prefix of it if it lies there.
+pub(crate) fn input_path(path: &Path) -> Result<PathBuf> {
+    let path = absolute(path)?;
+    let real_folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+    Ok(real_folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))
+}
+
+/// Runs `work` on threads whose stacks are large enough for the depth limits.
+pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    static POOL: std::sync::LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
+        std::sync::LazyLock::new(|| {
+            rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()
+        });
+    POOL.as_ref()
+        .map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?
+        .install(work)
+}

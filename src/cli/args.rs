@@ -1,0 +1,290 @@
+//! What users may type.
+
+use super::generate::{Job, Mode};
+use crate::base::names;
+use crate::{Options, Stage};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  defgen                                 Regenerate whatever is out of date
+  defgen --check                         In CI: fail if anything is stale or orphaned
+  defgen tests --prune                   Regenerate the tests and delete their orphans
+  defgen render my.def --out gen         The built-in templates on one file
+  defgen diff HEAD^                      What the last commit changed in meaning
+  defgen explain textureLoad/6273b1.wgsl Where a test comes from
+
+Exit status: 0 all is well; 1 stale files, or warnings under --strict; 2 an error in input or usage.";
+
+/// Generates intrinsic tables, shader tests and BUILD files from .def files.
+///
+/// It works on the nearest folder upwards that has a defgen.toml or is a Dawn checkout.
+#[derive(Parser)]
+#[command(name = "defgen", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(
+    override_usage = "defgen [all|sources|tests|build] [OPTIONS]\n       defgen <COMMAND> [OPTIONS]"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// What to generate [default: all]
+    #[arg(value_parser = StageParser, value_name = "STAGE")]
+    stage: Option<StageName>,
+
+    /// After `sources`: the same as --out
+    #[arg(value_name = "DIR", conflicts_with = "out")]
+    folder: Option<PathBuf>,
+
+    /// Write below DIR instead of the project's root
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+
+    /// With the build stage, also write its dependency graphs for Graphviz
+    #[arg(long, help_heading = "Output")]
+    dot: bool,
+
+    #[command(flatten)]
+    writing: Writing,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the built-in templates on one .def file, with no project
+    Render(Render),
+    /// Report errors and warnings, writing nothing
+    Lint {
+        /// The files to check [default: the project's languages]
+        #[arg(value_name = "FILE.def")]
+        files: Vec<PathBuf>,
+        /// Exit with 1 if there are warnings
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Print the model that templates see, as JSON
+    Dump {
+        #[arg(value_name = "FILE.def")]
+        file: PathBuf,
+        /// Whose rules to use [default: the file's stem]
+        #[arg(long, value_name = "NAME")]
+        language: Option<String>,
+    },
+    /// Start a small project in the current folder, or in --root
+    Init,
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[arg(value_name = "FILE.def")]
+    file: PathBuf,
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Whose rules to use [default: the file's stem]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+#[derive(Args, Default, PartialEq)]
+struct Writing {
+    /// Write nothing; report changed, missing and orphaned files
+    #[arg(long, group = "mode", help_heading = "Mode")]
+    check: bool,
+    /// As --check, but orphans are only mentioned
+    #[arg(long, group = "mode", help_heading = "Mode")]
+    check_stale: bool,
+    /// Write nothing; print the whole patch, fit for `git apply`
+    #[arg(long, group = "mode", help_heading = "Mode")]
+    diff: bool,
+
+    /// Only the outputs whose path matches; may be repeated
+    #[arg(long, value_name = "GLOB", help_heading = "Output")]
+    only: Vec<String>,
+    /// Also delete orphans, with their *.expected.* files
+    #[arg(long, conflicts_with_all = ["check", "check_stale"], help_heading = "Output")]
+    prune: bool,
+    /// Overwrite files that have no generated-file banner
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Write the files that were read as a rule for Ninja or Make
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["check", "check_stale", "diff"], help_heading = "Output")]
+    depfile: Option<PathBuf>,
+    /// The target of the depfile's rule [default: every output]
+    #[arg(long, value_name = "FILE", requires = "depfile", help_heading = "Output")]
+    depfile_target: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// The project's root [default: the nearest one upwards]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Input")]
+    root: Option<PathBuf>,
+    /// Also find imports in DIR; with PREFIX, those that start with it
+    #[arg(short = 'I', global = true, value_name = "[PREFIX=]DIR", help_heading = "Input")]
+    import_paths: Vec<String>,
+    /// Treat a Dawn checkout as of this era, not the detected one
+    #[arg(long, global = true, value_name = "DATE", help_heading = "Input")]
+    era: Option<String>,
+
+    /// How to report
+    #[arg(long, global = true, value_enum, default_value_t, help_heading = "Reporting")]
+    pub format: Format,
+    /// List every file, and say what was left out and why
+    #[arg(short, long, global = true, help_heading = "Reporting")]
+    pub verbose: bool,
+    /// Print only errors and findings
+    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Reporting")]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// For `diff`: a review comment
+    Markdown,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum StageName {
+    All,
+    Sources,
+    Tests,
+    Build,
+}
+
+/// A stage's name, with suggestions drawn from the commands too: both stand in the same place.
+#[derive(Clone)]
+struct StageParser;
+
+impl clap::builder::TypedValueParser for StageParser {
+    type Value = StageName;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<StageName, clap::Error> {
+        let word = value.to_string_lossy();
+        StageName::from_str(&word, false).map_err(|_| {
+            let stages: Vec<_> = self.possible_values().into_iter().flatten().collect();
+            let known = stages
+                .iter()
+                .map(|stage| stage.get_name())
+                .chain(command.get_subcommands().map(clap::Command::get_name));
+            let tip = names::closest(&word, known)
+                .map(|name| format!("; did you mean `{name}`?"))
+                .unwrap_or_default();
+            command
+                .clone()
+                .error(ErrorKind::InvalidSubcommand, format!("unknown command `{word}`{tip}"))
+        })
+    }
+
+    fn possible_values(
+        &self,
+    ) -> Option<Box<dyn Iterator<Item = clap::builder::PossibleValue> + '_>> {
+        Some(Box::new(StageName::value_variants().iter().filter_map(ValueEnum::to_possible_value)))
+    }
+}
+
+impl Arguments {
+    /// Exits with 2 on a mistake.
+    pub fn from_command_line() -> Self {
+        // Go's flag package takes long flags with one dash.
+        let arguments = Self::parse_from(std::env::args_os().map(|word| match word.to_str() {
+            Some(flag @ ("-check-stale" | "-dot")) => OsString::from(format!("-{flag}")),
+            _ => word,
+        }));
+        let generates = arguments.stage.is_some()
+            || arguments.out.is_some()
+            || arguments.dot
+            || arguments.writing != Writing::default();
+        let mistake = if arguments.command.is_some() && generates {
+            "a stage, or an option of one, cannot stand before a command"
+        } else if arguments.folder.is_some() && arguments.stage != Some(StageName::Sources) {
+            "only `sources` takes a folder; with other stages, use `--out DIR`"
+        } else if arguments
+            .folder
+            .as_ref()
+            .and_then(|word| word.to_str())
+            .is_some_and(|word| StageName::from_str(word, false).is_ok())
+        {
+            "give one stage at a time; for a folder of that name, use `--out DIR`"
+        } else if arguments.common.format == Format::Markdown {
+            "only `defgen diff` has `--format markdown`"
+        } else {
+            return arguments;
+        };
+        Self::command().error(ErrorKind::ArgumentConflict, mistake).exit()
+    }
+
+    pub fn job(&self, mut options: Options) -> Job {
+        options.out = self.out.clone().or(self.folder.clone());
+        options.dot = self.dot;
+        match self.stage {
+            Some(StageName::Sources) => options.stages = vec![Stage::Sources],
+            Some(StageName::Tests) => options.stages = vec![Stage::Tests],
+            Some(StageName::Build) => options.stages = vec![Stage::Build],
+            Some(StageName::All) | None => {}
+        }
+        self.writing.job(options)
+    }
+}
+
+impl Render {
+    pub fn job(&self, mut options: Options) -> Job {
+        options.out = Some(self.out.clone());
+        Job { file: Some((self.file.clone(), self.language.clone())), ..self.writing.job(options) }
+    }
+}
+
+impl Writing {
+    fn job(&self, mut options: Options) -> Job {
+        options.only = self.only.clone();
+        let flags = [
+            (self.check, Mode::Check),
+            (self.check_stale, Mode::CheckStale),
+            (self.diff, Mode::Diff),
+        ];
+        Job {
+            options,
+            file: None,
+            mode: flags
+                .into_iter()
+                .find_map(|(is_set, mode)| is_set.then_some(mode))
+                .unwrap_or(Mode::Write),
+            prune: self.prune,
+            force: self.force,
+            depfile: self.depfile.clone(),
+            depfile_target: self.depfile_target.clone(),
+        }
+    }
+}
+
+impl Common {
+    pub fn options(&self) -> Options {
+        Options {
+            root: self.root.clone(),
+            import_paths: self.import_paths.clone(),
+            era: self.era.clone(),
+            ..Options::default()
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! What a run did, or would do, in each report format. Text is cut to about a screenful.
+
+use super::args::Format;
+use super::console::Console;
+use super::diagnostics::{annotation, printable};
+use super::generate::{Job, Mode};
+use crate::Changes;
+use crate::base::{names, paths, source};
+use crate::output::{Comparison, Update, Was, patch};
+use clap::builder::styling::{AnsiColor, Style};
+use serde_json::{Value, json};
+use std::fmt::Write;
+
+/// Longer lists are summed up by folder, unless `-v` asks for every file.
+const MOST_FILES: usize = 20;
+const MOST_FOLDERS: usize = 5;
+const MOST_DIFFS: usize = 3;
+const DIFF_LINES: usize = 14;
+const DIFF_COLUMNS: usize = 200;
+
+pub fn show(job: &Job, changes: &Changes, console: &Console) {
+    let report = Report { job, comparison: &changes.comparison, verbose: console.verbose };
+    match console.format {
+        Format::Json => console.json(&report.json()),
+        Format::Github => console.data(report.github()),
+        Format::Text | Format::Markdown => {
+            let era = changes.workspace.checkout.as_ref().filter(|_| console.verbose);
+            let mut text = era
+                .map(|checkout| format!("Dawn checkout of the era {}\n", checkout.era))
+                .unwrap_or_default();
+            text += &report.findings(console.quiet);
+            if !console.quiet {
+                text += &(report.remarks() + &report.count());
+            }
+            console.text(&text);
+        }
+    }
+}
+
+struct Report<'a> {
+    job: &'a Job,
+    comparison: &'a Comparison,
+    verbose: bool,
+}
+
+impl Report<'_> {
+    fn updates(&self, was: Was) -> impl Iterator<Item = &Update> {
+        self.comparison.updates.iter().filter(move |update| update.was == was)
+    }
+
+    fn paths(&self, was: Was) -> Vec<&str> {
+        self.updates(was).map(|update| update.path.as_str()).collect()
+    }
+
+    fn orphans(&self) -> Vec<&str> {
+        self.comparison.orphans.iter().map(|orphan| orphan.path.as_str()).collect()
+    }
+
+    fn companions(&self) -> usize {
+        self.comparison.orphans.iter().map(|orphan| orphan.companions.len()).sum()
+    }
+
+    fn findings(&self, quiet: bool) -> String {
+        let mut text = String::new();
+        if self.job.mode == Mode::Write {
+            if self.verbose {
+                self.list(
+                    &mut text,
+                    "wrote",
+                    &self.comparison.updates.iter().map(|update| &*update.path).collect::<Vec<_>>(),
+                );
+                self.list(
+                    &mut text,
+                    if self.job.prune { "deleted" } else { "orphan" },
+                    &self.orphans(),
+                );
+            }
+            return text;
+        }
+        for update in
+            self.updates(Was::Stale).take(if self.verbose { usize::MAX } else { MOST_DIFFS })
+        {
+            text += &short_diff(update);
+        }
+        self.list(&mut text, "changed", &self.paths(Was::Stale));
+        self.list(&mut text, "hand-written", &self.paths(Was::HandWritten));
+        self.list(&mut text, "missing", &self.paths(Was::Missing));
+        if self.job.mode == Mode::Check || !quiet {
+            self.list(&mut text, "orphan", &self.orphans());
+        }
+        text + &self.renaming().unwrap_or_default()
+            + &self.remedy().map(|remedy| remedy + "\n").unwrap_or_default()
+    }
+
+    fn list(&self, text: &mut String, label: &str, files: &[&str]) {
+        let bold = Style::new().bold();
+        if files.len() <= MOST_FILES || self.verbose {
+            return files
+                .iter()
+                .for_each(|path| _ = writeln!(text, "{bold}{label}:{bold:#} {}", printable(path)));
+        }
+        let mut folders: Vec<_> =
+            files.chunk_by(|a, b| paths::parent(a) == paths::parent(b)).collect();
+        folders.sort_by_key(|files| std::cmp::Reverse(files.len()));
+        _ = writeln!(text, "{bold}{label}:{bold:#} {} files (`-v` lists them)", files.len());
+        for files in folders.iter().take(MOST_FOLDERS) {
+            _ = writeln!(text, "{:>8} in {}/", files.len(), printable(paths::parent(files[0])));
+        }
+        let others: usize = folders.iter().skip(MOST_FOLDERS).map(|files| files.len()).sum();
+        if others > 0 {
+            _ = writeln!(text, "{others:>8} elsewhere");
+        }
+    }
+
+    /// Tests that go missing beside new orphans were most likely renamed by a change of signature.
+    fn renaming(&self) -> Option<String> {
+        let orphans = self.orphans();
+        let beside = |path: &str| {
+            let folder = paths::parent(path);
+            let from = orphans.partition_point(|orphan| *orphan < folder);
+            orphans[from..].iter().find(|orphan| paths::parent(orphan) == folder).copied()
+        };
+        let orphan = self
+            .updates(Was::Missing)
+            .filter(|update| update.subject.is_some())
+            .find_map(|update| beside(&update.path))?;
+        let old = std::fs::read_to_string(self.comparison.root.join(orphan)).ok()?;
+        let neighbours = self
+            .updates(Was::Missing)
+            .filter(|update| paths::parent(&update.path) == paths::parent(orphan));
+        let signatures: Vec<&str> =
+            neighbours.filter_map(|update| Some(&*update.subject.as_ref()?.signature)).collect();
+        let start = signatures.first()?.split_inclusive(['(', '<']).next()?;
+        let was = old.lines().find_map(|line| Some(&line[line.find(start)?..]))?;
+        let now = signatures.iter().min_by_key(|signature| strsim::levenshtein(was, signature))?;
+        Some(format!(
+            "A test is named by the hash of its signature, so a changed signature renames it. For example:\n  was: {}\n  now: {now}\n",
+            printable(was)
+        ))
+    }
+
+    /// The command that mends what a check found: the user's own, without what only concerns checking.
+    fn remedy(&self) -> Option<String> {
+        let prunes = self.job.mode == Mode::Check && !self.comparison.orphans.is_empty();
+        if self.job.mode == Mode::Write || (self.comparison.updates.is_empty() && !prunes) {
+            return None;
+        }
+        let (mut words, mut typed) = (
+            vec!["defgen".to_owned()],
+            std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()),
+        );
+        while let Some(word) = typed.next() {
+            match word.as_str() {
+                "--format" => drop(typed.next()),
+                "--check" | "--check-stale" | "-check-stale" | "-v" | "-q" | "--verbose"
+                | "--quiet" => {}
+                _ if word.starts_with("--format=") => {}
+                _ => words.push(shlex::try_quote(&word).map_or(word.clone(), Into::into)),
+            }
+        }
+        words.extend(prunes.then(|| "--prune".to_owned()));
+        let first = if self.updates(Was::HandWritten).next().is_some() {
+            "move the hand-written files away and "
+        } else {
+            ""
+        };
+        Some(format!("To mend this, {first}run: {}", words.join(" ")))
+    }
+
+    fn remarks(&self) -> String {
+        let mut text = String::new();
+        for remark in &self.comparison.remarks {
+            _ = writeln!(
+                text,
+                "{}{}",
+                remark.summary,
+                if self.verbose { ":" } else { " (`-v` says why)" }
+            );
+            remark
+                .details
+                .iter()
+                .filter(|_| self.verbose)
+                .for_each(|detail| _ = writeln!(text, "  {}", printable(detail)));
+        }
+        text
+    }
+
+    fn count(&self) -> String {
+        let Comparison { updates, current, orphans, .. } = self.comparison;
+        let (missing, mut parts) = (self.updates(Was::Missing).count(), Vec::new());
+        if self.job.mode == Mode::Write {
+            parts.push(format!("{} written", names::count(updates.len(), "file")));
+        } else if !updates.is_empty() {
+            parts.push(format!("{} changed, {missing} missing", updates.len() - missing));
+        }
+        parts.push(format!("{} up to date", current.len()));
+        if !orphans.is_empty() {
+            let with = Some(self.companions())
+                .filter(|&count| count > 0)
+                .map(|count| format!(" with {}", names::count(count, "expectation file")));
+            let fate = if self.job.prune { "deleted" } else { "(`--prune` deletes orphans)" };
+            parts.push(format!(
+                "{}{} {fate}",
+                names::count(orphans.len(), "orphan"),
+                with.unwrap_or_default()
+            ));
+        }
+        parts.join(", ") + "\n"
+    }
+
+    fn json(&self) -> Value {
+        let orphans = self.comparison.orphans.iter();
+        let remarks = self.comparison.remarks.iter();
+        json!({
+            "version": 1,
+            "written": self.job.mode == Mode::Write,
+            "pruned": self.job.prune,
+            "up_to_date": self.comparison.current.len(),
+            "changed": self.paths(Was::Stale),
+            "hand_written": self.paths(Was::HandWritten),
+            "missing": self.paths(Was::Missing),
+            "orphans": orphans.map(|each| json!({ "path": each.path, "template": each.template, "companions": each.companions })).collect::<Value>(),
+            "remarks": remarks.map(|each| json!({ "summary": each.summary, "details": each.details })).collect::<Value>(),
+            "remedy": self.remedy(),
+        })
+    }
+
+    fn github(&self) -> Vec<String> {
+        let remedy = self.remedy().map(|remedy| format!(" {remedy}")).unwrap_or_default();
+        let mut lines = Vec::new();
+        let mut annotate = |level, files: Vec<&str>, problem: &str| {
+            let message = format!("This file {problem}.{remedy}");
+            lines.extend(
+                files.iter().map(|path| annotation(level, &[("file", path.to_string())], &message)),
+            );
+        };
+        if self.job.mode != Mode::Write {
+            annotate("error", self.paths(Was::Stale), "is out of date");
+            annotate(
+                "error",
+                self.paths(Was::HandWritten),
+                "has no generated-file banner, and is in the way of a generated one",
+            );
+            annotate("error", self.paths(Was::Missing), "is missing");
+        }
+        if !self.job.prune {
+            annotate(
+                if self.job.mode == Mode::Check { "error" } else { "notice" },
+                self.orphans(),
+                "is no longer generated",
+            );
+        }
+        lines.push(self.count());
+        lines
+    }
+}
+
+fn short_diff(update: &Update) -> String {
+    let hunks = patch::hunks(&source::with_newlines(&update.old), &update.new);
+    let bold = Style::new().bold();
+    let mut text = format!("{bold}--- {}{bold:#}\n", printable(&update.path));
+    for line in hunks.lines().take(DIFF_LINES) {
+        let style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        _ = writeln!(
+            text,
+            "{style}{}{style:#}",
+            printable(&line[..line.floor_char_boundary(DIFF_COLUMNS)])
+        );
+    }
+    match hunks.lines().count().saturating_sub(DIFF_LINES) {
+        0 => text,
+        cut => text + &format!("… {} (`--diff` prints all)\n", names::count(cut, "more line")),
+    }
+}

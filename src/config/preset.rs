@@ -1,0 +1,48 @@
+//! The keys of the built-in Dawn preset, `defs/dawn/preset.toml`, which explains them.
+
+use super::sign::Sign;
+use crate::base::header::HeaderFormat;
+use crate::rules::RulesFile;
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub sources: Vec<String>,
+    pub tests: Vec<String>,
+    pub languages: IndexMap<String, PresetLanguage>,
+    pub header: HeaderFormat,
+    pub rules: RulesFile,
+    pub too_old: Vec<Sign>,
+    pub eras: Vec<Era>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PresetLanguage {
+    pub def: String,
+    pub mirrors: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Era {
+    /// The day on which it starts.
+    pub name: String,
+    pub commit: String,
+    /// If all of these hold, the checkout is older than this era.
+    #[serde(default)]
+    pub older_if: Vec<Sign>,
+    /// How it differs from the era after it.
+    #[serde(default)]
+    pub rules: RulesFile,
+    pub formatter: Option<Formatter>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Formatter {
+    pub program: String,
+    pub endings: Vec<String>,
+}

@@ -1,0 +1,12 @@
+//! What follows from a model and its rules: tables, permutations and spellings. Pure functions only.
+
+mod language;
+pub mod pack;
+mod permute;
+pub mod scramble;
+pub mod signature;
+pub mod spell;
+pub mod table;
+
+pub use language::Language;
+pub use permute::{Permutation, Permutations};

@@ -1,0 +1,190 @@
+//! The tables that Tint resolves overloads with. Each is packed before the next one refers to it.
+
+use super::pack::pack;
+use crate::rules::TableRules;
+use crate::sema::*;
+use crate::syntax::ast::Kind;
+
+pub struct Table {
+    /// The first [`Model::max_templates`] slots of both matcher lists are [`Target::Template`].
+    pub type_matchers: Vec<Target>,
+    pub number_matchers: Vec<Target>,
+    pub matcher_indices: Vec<usize>,
+    pub const_eval_functions: Vec<Name>,
+    pub templates: Vec<TemplateRow>,
+    pub parameters: Vec<ParameterRow>,
+    pub overloads: Vec<OverloadRow>,
+    /// Where each of [`Model::intrinsics`] starts in `overloads`.
+    pub intrinsic_offsets: Vec<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TemplateRow {
+    pub name: Name,
+    /// `Type`, `Number` or the name of an enum.
+    pub kind: Name,
+    pub matcher_indices: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ParameterRow {
+    pub usage: Name,
+    pub is_const: bool,
+    pub matcher_indices: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct OverloadRow {
+    pub kind: Kind,
+    pub stages: Stages,
+    pub must_use: bool,
+    pub is_member_function: bool,
+    pub is_deprecated: bool,
+    pub parameter_count: usize,
+    pub explicit_template_count: usize,
+    pub template_count: usize,
+    pub templates: Option<usize>,
+    pub parameters: Option<usize>,
+    pub return_matcher_indices: Option<usize>,
+    pub const_eval_function: Option<usize>,
+}
+
+impl Table {
+    pub fn build(model: &Model, rules: &TableRules) -> Self {
+        let intrinsics = || {
+            Group::ALL.into_iter().flat_map(|group| {
+                (0..model.intrinsics.len())
+                    .filter(move |&index| model.intrinsics[index].group == group)
+            })
+        };
+        let overloads: Vec<&Overload> = intrinsics()
+            .flat_map(|index| &model.intrinsics[index].overloads)
+            .map(|&id| &model[id])
+            .collect();
+        let slots = model.max_templates();
+
+        let matchers = pack(
+            &overloads
+                .iter()
+                .flat_map(|overload| matcher_lists(model, slots, overload))
+                .collect::<Vec<_>>(),
+        );
+        let const_evals = pack(
+            &overloads
+                .iter()
+                .map(|overload| overload.const_eval.iter().cloned().collect())
+                .collect::<Vec<_>>(),
+        );
+
+        // The offsets come back in the order of `matcher_lists`.
+        let mut offsets = matchers.offsets.iter().copied();
+        let (mut template_rows, mut return_offsets, mut parameter_rows) =
+            (Vec::new(), Vec::new(), Vec::new());
+        for overload in &overloads {
+            let rows =
+                overload.templates.iter().zip(&mut offsets).map(|(template, matcher_indices)| {
+                    TemplateRow {
+                        name: template.name.clone(),
+                        kind: template_kind(model, rules, template),
+                        matcher_indices,
+                    }
+                });
+            template_rows.push(rows.collect());
+            return_offsets.extend(offsets.next());
+            let rows =
+                overload.parameters.iter().zip(&mut offsets).map(|(parameter, matcher_indices)| {
+                    ParameterRow {
+                        usage: parameter.name.clone(),
+                        is_const: parameter.is_const && rules.const_parameters != Some(false),
+                        matcher_indices,
+                    }
+                });
+            parameter_rows.push(rows.collect());
+        }
+        let (templates, parameters) = (pack(&template_rows), pack(&parameter_rows));
+
+        let mut rows = overloads.iter().enumerate().map(|(index, overload)| OverloadRow {
+            kind: overload.decl.kind,
+            stages: overload.stages,
+            must_use: overload.must_use,
+            is_member_function: overload.is_member_function,
+            is_deprecated: overload.is_deprecated,
+            parameter_count: overload.parameters.len(),
+            explicit_template_count: overload.explicit_templates().len(),
+            template_count: overload.templates.len(),
+            templates: templates.offsets[index],
+            parameters: parameters.offsets[index],
+            return_matcher_indices: return_offsets[index],
+            const_eval_function: const_evals.offsets[index],
+        });
+        let by_intrinsic = intrinsics()
+            .map(|index| rows.by_ref().take(model.intrinsics[index].overloads.len()).collect());
+        let overloads = pack(&by_intrinsic.collect::<Vec<_>>());
+        let mut intrinsic_offsets = vec![0; model.intrinsics.len()];
+        for (index, offset) in intrinsics().zip(overloads.offsets.iter().flatten()) {
+            intrinsic_offsets[index] = *offset;
+        }
+
+        let ids = |count: usize| 0..count as u32;
+        let reserved = ids(slots).map(Target::Template);
+        let types = ids(model.types.len()).map(TypeId).map(Target::Type);
+        let type_matchers =
+            ids(model.type_matchers.len()).map(TypeMatcherId).map(Target::TypeMatcher);
+        let enum_matchers =
+            ids(model.enum_matchers.len()).map(EnumMatcherId).map(Target::EnumMatcher);
+        Self {
+            type_matchers: reserved.clone().chain(types).chain(type_matchers).collect(),
+            number_matchers: reserved.chain(enum_matchers).collect(),
+            matcher_indices: matchers.items,
+            const_eval_functions: const_evals.items,
+            templates: templates.items,
+            parameters: parameters.items,
+            overloads: overloads.items,
+            intrinsic_offsets,
+        }
+    }
+}
+
+/// The index of a name in its matcher list, when `slots` are reserved for template parameters.
+pub fn matcher_index(model: &Model, slots: usize, target: Target) -> usize {
+    match target {
+        Target::Template(index) => index as usize,
+        Target::Type(TypeId(index)) | Target::EnumMatcher(EnumMatcherId(index)) => {
+            slots + index as usize
+        }
+        Target::TypeMatcher(TypeMatcherId(index)) => slots + model.types.len() + index as usize,
+        Target::Enum(_) | Target::Entry(..) | Target::Number(_) => {
+            unreachable!("the resolver keeps these out of signatures")
+        }
+    }
+}
+
+/// One list for each template parameter, one for the return type, and one for each parameter.
+fn matcher_lists(model: &Model, slots: usize, overload: &Overload) -> Vec<Vec<usize>> {
+    let of_type = |ty: Option<&Ty>| {
+        ty.into_iter()
+            .flat_map(Ty::walk)
+            .map(|part| matcher_index(model, slots, part.target))
+            .collect()
+    };
+    let templates = overload.templates.iter().map(|template| match template.kind {
+        TemplateKind::Enum(_, Some(id)) => {
+            vec![matcher_index(model, slots, Target::EnumMatcher(id))]
+        }
+        _ => of_type(template.constraint()),
+    });
+    let parameters = overload.parameters.iter().map(|parameter| of_type(Some(&parameter.ty)));
+    templates.chain([of_type(overload.returns.as_ref())]).chain(parameters).collect()
+}
+
+pub fn template_kind(model: &Model, rules: &TableRules, template: &Template) -> Name {
+    match template.kind {
+        TemplateKind::Type(_) => "Type".into(),
+        TemplateKind::Enum(id, _)
+            if rules.template_kinds.iter().flatten().any(|name| *name == *model[id].name) =>
+        {
+            model[id].name.clone()
+        }
+        _ => "Number".into(),
+    }
+}

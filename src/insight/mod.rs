@@ -1,0 +1,1 @@
+//! Questions about a project that generate nothing: lint, diff by meaning, explain.

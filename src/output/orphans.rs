@@ -1,0 +1,72 @@
+//! Finds the files that carry the project's banner and that nothing produces any more.
+
+use super::write::is_temporary;
+use crate::base::plan::{Output, Plan, Territory};
+use crate::base::{Result, inputs, paths};
+use crate::project::Workspace;
+use rayon::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A file `X.expected.Y` is what a compiler made of the test `X`.
+const COMPANION: &str = ".expected.";
+
+pub struct Orphan {
+    pub path: String,
+    /// The template that its banner names.
+    pub template: String,
+    /// Files that are of no use without it.
+    pub companions: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Leftovers {
+    pub orphans: Vec<Orphan>,
+    pub debris: Vec<String>,
+}
+
+/// `outputs` are sorted by path.
+pub fn find(
+    workspace: &Workspace,
+    plan: &Plan,
+    root: &Path,
+    territories: &[Territory],
+    outputs: &[Output],
+) -> Result<Leftovers> {
+    let is_planned =
+        |path: &str| outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok();
+    let is_companion = |path: &str| paths::file_name(path).contains(COMPANION);
+    let mut found = Leftovers::default();
+    for territory in territories {
+        let files = match root == workspace.inputs.root() {
+            true => workspace.inputs.list(&territory.folder)?,
+            false => Arc::new(inputs::walk(root, &territory.folder)?),
+        };
+        found.debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
+        let candidates = files.par_iter().enumerate().filter(|(_, path)| {
+            !is_companion(path)
+                && (territory.may_hold)(path)
+                && !is_planned(path)
+                && !is_temporary(path)
+                && plan.wants(path)
+        });
+        let orphans = candidates.map_init(Vec::new, |head, (index, path)| {
+            // What cannot be read shows no banner, and so is not ours to delete.
+            super::read_start(&root.join(path), workspace.header.reach(), head).ok()?;
+            let template =
+                workspace.header.owner(head).filter(|template| (territory.owns)(path, template))?;
+            let suffixed = files[index + 1..]
+                .iter()
+                .map_while(|other| Some((other, other.strip_prefix(path)?)));
+            let companions = suffixed.filter(|(other, suffix)| {
+                suffix.starts_with(COMPANION) && !suffix.contains('/') && !is_planned(other)
+            });
+            let companions = companions.map(|(other, _)| other.clone()).collect();
+            Some(Orphan { path: path.clone(), template: template.to_owned(), companions })
+        });
+        found.orphans.par_extend(orphans.flatten());
+    }
+    found.orphans.sort_by(|a, b| a.path.cmp(&b.path));
+    found.orphans.dedup_by(|a, b| a.path == b.path);
+    Ok(found)
+}

@@ -1,0 +1,48 @@
+//! Finds the rules files of a language and lays them over each other.
+
+use super::{LanguageEntry, bundled};
+use crate::base::inputs::Inputs;
+use crate::base::{Diagnostic, Result, Source};
+use crate::config::toml_file;
+use crate::rules::{Rules, RulesFile};
+use std::path::Path;
+use std::sync::Arc;
+
+/// The rules that every language starts from.
+pub fn common() -> Result<Rules> {
+    let mut rules = Rules::default();
+    add_file(
+        &mut rules,
+        &bundled::def_file("common.rules.toml").expect("the common rules are built in"),
+    )?;
+    Ok(rules)
+}
+
+/// The file that the project names, else `<language>.rules.toml` beside the `.def`, else the bundled one.
+pub fn of_language(inputs: &Inputs, entry: &LanguageEntry) -> Result<Rules> {
+    let beside = Path::new(&entry.def).with_file_name(format!("{}.rules.toml", entry.name));
+    let source = match &entry.rules {
+        Some(path) => Some(inputs.source(path)?),
+        None => inputs.optional(beside, None)?.or_else(|| bundled::rules(&entry.name)),
+    };
+    let mut rules = common()?;
+    source.iter().try_for_each(|source| add_file(&mut rules, source))?;
+    Ok(rules)
+}
+
+fn add_file(rules: &mut Rules, source: &Arc<Source>) -> Result<()> {
+    add(rules, toml_file::parse(source)?, source)
+}
+
+/// Lays `file` over `rules`, and between them the bundled rules that it extends.
+pub fn add(rules: &mut Rules, file: RulesFile, source: &Arc<Source>) -> Result<()> {
+    if let Some(name) = &file.extends {
+        let unknown = || {
+            let error = Diagnostic::error(format!("there are no bundled rules for `{name}`"))
+                .at(&source.span(name.span()));
+            error.suggest(name.get_ref(), bundled::languages())
+        };
+        add_file(rules, &bundled::rules(name.get_ref()).ok_or_else(unknown)?)?;
+    }
+    rules.overlay(file, source)
+}

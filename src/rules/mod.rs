@@ -1,0 +1,183 @@
+//! What is particular to one language, as data: which permutations are legal, how types are spelled.
+//! The vocabulary is closed, and no type or builtin of any language is named here.
+
+mod file;
+mod format;
+mod pattern;
+mod select;
+
+pub use file::*;
+pub use format::Format;
+pub use pattern::{Glob, Pattern};
+pub use select::{Call, Selector};
+
+use crate::base::{Diagnostic, Diagnostics, Result, Source, Span, names};
+use indexmap::IndexMap;
+use std::sync::Arc;
+use toml::Spanned;
+
+/// The rules of one language: one or more files laid over each other.
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub table: TableRules,
+    pub cpp: Cpp,
+    pub tests: Option<Rule<Tests>>,
+    pub vars: toml::Table,
+    pub classes: Section<Pattern>,
+    pub elements: Section<usize>,
+    pub wrappers: Section<usize>,
+    pub expand: Section<Pattern>,
+    pub numbers: Section<Numbers>,
+    pub drop: Section<Exclusion>,
+    pub omit: Section<Exclusion>,
+    pub stages: Section<StageLimit>,
+    pub tags: Section<Tag>,
+    pub groups: Section<Group>,
+    pub spell: Section<Spelling>,
+}
+
+/// The rules of one kind, in the order written.
+pub type Section<T> = Vec<Rule<T>>;
+
+#[derive(Clone)]
+pub struct Rule<T> {
+    pub id: String,
+    pub at: Span,
+    pub body: T,
+}
+
+impl Rules {
+    /// Lays `file`, read from `source`, over these rules. A rule replaces the one with its id.
+    pub fn overlay(&mut self, file: RulesFile, source: &Arc<Source>) -> Result<()> {
+        let mut errors = check_cpp_names(&file, source);
+        let mut removals = file.without;
+        let mut known = Vec::new();
+        macro_rules! overlay {
+            ($($section:ident)*) => {$(
+                let name = stringify!($section);
+                known.extend(self.$section.iter().map(|rule| format!("{name}.{}", rule.id)));
+                overlay_section(name, &mut self.$section, file.$section, &mut removals, source);
+            )*};
+        }
+        overlay!(classes elements wrappers expand numbers drop omit stages tags groups spell);
+        self.table.overlay(file.table);
+        self.cpp.overlay(file.cpp);
+        self.vars.extend(file.vars);
+        if let Some(tests) = file.tests {
+            self.tests = Some(Rule {
+                id: "tests".into(),
+                at: source.span(tests.span()),
+                body: tests.into_inner(),
+            });
+        }
+
+        for removal in removals {
+            let error = Diagnostic::error(format!("there is no rule `{removal}` to do without"));
+            errors.push(
+                error
+                    .at(&source.span(removal.span()))
+                    .suggest(removal.get_ref(), known.iter().map(String::as_str)),
+            );
+        }
+        for (at, pattern) in self.patterns() {
+            errors.absorb(pattern.check_classes(self, at));
+        }
+        self.check_spellings(&mut errors);
+        errors.or(())
+    }
+
+    /// Each rule that has a `when`, with its section's name and its id.
+    pub fn selectors(&self) -> impl Iterator<Item = (&'static str, &str, &Span, &Selector)> {
+        let mut all = Vec::new();
+        macro_rules! collect {
+            ($($section:ident)*) => {$(
+                all.extend(self.$section.iter().map(|rule| (stringify!($section), &*rule.id, &rule.at, &rule.body.when)));
+            )*};
+        }
+        collect!(numbers drop omit stages tags groups);
+        all.into_iter()
+    }
+
+    fn patterns(&self) -> impl Iterator<Item = (&Span, &Pattern)> {
+        let selected = self
+            .selectors()
+            .flat_map(|(_, _, at, when)| when.patterns().map(move |pattern| (at, pattern)));
+        let named = self.classes.iter().chain(&self.expand).map(|rule| (&rule.at, &rule.body));
+        named.chain(self.spell.iter().map(|rule| (&rule.at, &rule.body.types))).chain(selected)
+    }
+
+    /// The names of the properties that `[spell]` rules give, `code` first.
+    pub fn properties(&self) -> indexmap::IndexSet<&str> {
+        let given = self.spell.iter().flat_map(|rule| rule.body.properties.keys());
+        std::iter::once(CODE).chain(given.map(String::as_str)).collect()
+    }
+
+    /// A misspelled placeholder would otherwise only make tests go missing.
+    fn check_spellings(&self, errors: &mut Diagnostics) {
+        let properties = self.properties();
+        let known = || properties.iter().copied().chain(BUILT_IN_PROPERTIES);
+        for rule in &self.spell {
+            for (name, format) in &rule.body.properties {
+                if BUILT_IN_PROPERTIES.contains(&name.as_str()) {
+                    errors.push(
+                        Diagnostic::error(format!("every type has a `{name}` already"))
+                            .at(&rule.at),
+                    );
+                }
+                for word in format.properties().filter(|word| !known().any(|name| name == *word)) {
+                    let error =
+                        Diagnostic::error(format!("`{name}` uses the unknown property `{word}`"));
+                    errors.push(error.at(&rule.at).suggest(word, known()));
+                }
+            }
+        }
+    }
+}
+
+/// Refuses the names that go into C++ as they are, and would break it.
+fn check_cpp_names(file: &RulesFile, source: &Arc<Source>) -> Diagnostics {
+    let refuse = |at, text: &str, what| {
+        Diagnostic::error(format!("{text:?} is not {what}")).at(&source.span(at))
+    };
+    let groups = file.groups.keys().filter(|name| !names::is_identifier(name.get_ref()));
+    let groups =
+        groups.map(|name| refuse(name.span(), name.get_ref(), "the name of a C++ function"));
+    let namespace = file
+        .cpp
+        .namespace
+        .iter()
+        .filter(|path| !names::is_namespace(path.get_ref()) || path.get_ref().starts_with(':'));
+    let namespace = namespace.map(|path| refuse(path.span(), path.get_ref(), "a C++ namespace"));
+    let headers = file.cpp.includes.iter().flat_map(|list| {
+        let unfit = list
+            .get_ref()
+            .iter()
+            .filter(|header| header.contains(|c: char| c == '"' || c.is_control()));
+        unfit.map(|header| refuse(list.span(), header, "the path of a header"))
+    });
+    Diagnostics(groups.chain(namespace).chain(headers).collect())
+}
+
+fn overlay_section<T>(
+    name: &str,
+    section: &mut Section<T>,
+    layer: IndexMap<Spanned<String>, T>,
+    removals: &mut Vec<Spanned<String>>,
+    source: &Arc<Source>,
+) {
+    removals.retain(|removal| {
+        let before = section.len();
+        section.retain(|rule| removal.get_ref().split_once('.') != Some((name, &rule.id)));
+        section.len() == before
+    });
+    // New rules go first, so that where the first match wins, an upper layer does.
+    let mut added = Vec::new();
+    for (id, body) in layer {
+        let rule = Rule { at: source.span(id.span()), id: id.into_inner(), body };
+        match section.iter_mut().find(|old| old.id == rule.id) {
+            Some(old) => *old = rule,
+            None => added.push(rule),
+        }
+    }
+    section.splice(..0, added);
+}

@@ -1,0 +1,72 @@
+//! Runs the templates that lie in a Dawn checkout. Each writes the file of its own name.
+
+use crate::base::plan::{Output, Plan, Territory};
+use crate::base::{Diagnostics, Result, paths, program};
+use crate::engine::emitter::Emitter;
+use crate::engine::tera::{Effects, PARTIAL};
+use crate::project::Workspace;
+use rayon::prelude::*;
+use std::process::Command;
+use std::sync::Arc;
+
+pub fn plan(workspace: &Arc<Workspace>, plan: &Arc<Plan>, folders: &[String]) -> Result<()> {
+    let mut results = Vec::new();
+    for folder in folders {
+        let files = workspace.inputs.list(folder)?;
+        let ending_in = |ending| files.iter().filter(move |path| path.ends_with(ending));
+        let partials =
+            ending_in(PARTIAL).map(|path| Ok((path.clone(), workspace.inputs.source(path)?)));
+        let partials = Diagnostics::gather(partials)?;
+        let templates: Vec<&String> = ending_in(".tmpl").chain(ending_in(".tera")).collect();
+        results.par_extend(templates.par_iter().map(|&path| {
+            let source = workspace.inputs.source(path)?;
+            let emitter = Emitter::new(workspace, plan, path, paths::parent(path));
+            let (output, ending) = paths::file_name(path).rsplit_once('.').unwrap_or_default();
+            if ending == "tmpl" {
+                let _ = emitter;
+                return Ok(());
+            }
+            let sources = std::iter::once((path.clone(), source)).chain(partials.iter().cloned());
+            Effects::run(workspace, emitter, sources.collect(), &tera::Context::new(), output)
+        }));
+
+        let top = folder.clone();
+        plan.claim(Territory {
+            folder: folder.clone(),
+            may_hold: Box::new(|_| true),
+            // A copy of a generated file that someone put elsewhere is theirs.
+            owns: Box::new(move |path, template| {
+                paths::below(&top, template).is_some()
+                    && paths::below(paths::parent(template), path).is_some()
+            }),
+        });
+    }
+    Diagnostics::gather(results).map(drop)
+}
+
+/// Passes the outputs through the formatter of the checkout's era, if it has one.
+pub fn format(workspace: &Workspace, outputs: &mut [Output]) -> Result<()> {
+    let Some(formatter) =
+        workspace.checkout.as_ref().and_then(|checkout| checkout.formatter.as_ref())
+    else {
+        return Ok(());
+    };
+    let is_formatted =
+        |output: &&mut Output| formatter.endings.iter().any(|ending| output.path.ends_with(ending));
+    let mut outputs: Vec<_> = outputs.iter_mut().filter(is_formatted).collect();
+    if outputs.is_empty() {
+        return Ok(());
+    }
+    let root = workspace.inputs.root();
+    let formatter = program::find(root, &formatter.program)?;
+    // The big tables take most of the time, so they start first.
+    outputs.sort_by_key(|output| std::cmp::Reverse(output.body.len()));
+    let results = outputs.into_iter().par_bridge().map(|output| {
+        // The style comes from the working folder.
+        let formatted =
+            program::run(Command::new(&formatter).current_dir(root), output.body.as_bytes())?;
+        output.body = String::from_utf8_lossy(&formatted).into_owned();
+        Ok(())
+    });
+    Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
+}

@@ -1,0 +1,195 @@
+//! Writes one test for each permutation that the language's rules can spell, and counts the rest.
+
+use super::pack::{Pack, TESTS};
+use crate::base::header::Header;
+use crate::base::plan::{Output, Plan, Remark, Territory};
+use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
+use crate::derive::{Language, Permutation};
+use crate::engine::tera::test_view::TestViews;
+use crate::engine::tera::{Halt, Templates};
+use crate::project::{LanguageEntry, Workspace};
+use crate::rules::{Rule, Tests};
+use crate::sema::{OverloadId, Stage};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+const PATH_WORDS: [&str; 4] = ["builtin", "hash", "variant", "stage"];
+
+pub fn plan(
+    workspace: &Workspace,
+    plan: &Plan,
+    pack: &Pack,
+    entry: &LanguageEntry,
+    out: &str,
+) -> Result<()> {
+    let language = workspace.load(entry)?;
+    let folder = paths::join(out, TESTS).unwrap_or_default();
+    plan.claim(Territory {
+        folder: folder.clone(),
+        may_hold: Box::new(|_| true),
+        owns: Box::new(|_, template| paths::below(TESTS, template).is_some()),
+    });
+    let Some(rule) = &language.rules.tests else { return Ok(()) };
+    let name = checked_template(rule, pack)?;
+    let writer = TestWriter {
+        templates: Templates::load(pack.with_partials(&name), |_| {})?,
+        header: workspace.header.header(&name, &rule.body.comment, "\n"),
+        vars: tera::Value::from_serializable(&language.rules.vars),
+        language,
+        rule,
+        plan,
+        folder,
+    };
+
+    let is_wanted = |&id: &OverloadId| {
+        entry
+            .tests
+            .as_ref()
+            .is_none_or(|globs| globs.iter().any(|glob| glob.matches(language.model[id].name())))
+    };
+    let overloads: Vec<_> = language.builtin_overloads().filter(is_wanted).collect();
+    language.check_counts(
+        overloads
+            .iter()
+            .copied()
+            .filter(|&id| language.rules.omission_of_all(&language.model[id]).is_none()),
+    )?;
+    let outcomes = overloads
+        .par_iter()
+        .map_init(|| TestViews::new(language), |views, &id| writer.overload(id, views));
+    let outcomes = Diagnostics::gather(outcomes.collect::<Vec<_>>())?;
+
+    let (mut left_out, mut details) = (0, Vec::new());
+    for (&id, outcome) in overloads.iter().zip(outcomes) {
+        // In order, because of two overloads that give the same test the later one wins.
+        outcome.outputs.into_iter().for_each(|output| plan.insert(output));
+        let decl = &language.model[id].decl;
+        left_out += usize::from(!outcome.reasons.is_empty());
+        details.extend(outcome.reasons.iter().map(|why| format!("{}: {decl}: {why}", decl.name)));
+    }
+    if left_out > 0 {
+        let summary = format!(
+            "{}: {left_out} of {} left out of the tests, wholly or in part",
+            language.name,
+            names::count(overloads.len(), "overload")
+        );
+        plan.remark(Remark { summary, details });
+    }
+    Ok(())
+}
+
+/// The name in the pack of the template that `[tests]` asks for.
+fn checked_template(rule: &Rule<Tests>, pack: &Pack) -> Result<String> {
+    if let Some(word) = rule.body.path.properties().find(|word| !PATH_WORDS.contains(word)) {
+        let error =
+            Diagnostic::error(format!("the path of a test cannot use `{{{word}}}`")).at(&rule.at);
+        return Err(error
+            .note(format!("it can use: {}", PATH_WORDS.join(", ")))
+            .suggest(word, PATH_WORDS)
+            .into());
+    }
+    let name = format!("{TESTS}/{}", rule.body.template);
+    if !pack.0.contains_key(&name) {
+        let error = Diagnostic::error(format!("there is no template `{name}`")).at(&rule.at);
+        return Err(error.suggest(&name, pack.0.keys().map(String::as_str)).into());
+    }
+    Ok(name)
+}
+
+struct TestWriter<'a> {
+    language: &'a Language,
+    rule: &'a Rule<Tests>,
+    plan: &'a Plan,
+    templates: Templates,
+    header: Arc<Header>,
+    vars: tera::Value,
+    folder: String,
+}
+
+/// What became of one overload.
+#[derive(Default)]
+struct Outcome {
+    outputs: Vec<Output>,
+    /// Why permutations were left out, each reason once.
+    reasons: indexmap::IndexSet<String>,
+}
+
+impl TestWriter<'_> {
+    fn overload(&self, id: OverloadId, views: &mut TestViews) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        if let Some(rule) = self.language.rules.omission_of_all(&self.language.model[id]) {
+            outcome.reasons.insert(rule.body.why.clone());
+            return Ok(outcome);
+        }
+        let permutations = self.language.permutations(id)?;
+        if let Some(error) = &permutations.open_return_type {
+            outcome.reasons.insert(error.message.clone());
+            return Ok(outcome);
+        }
+        for permutation in &permutations.kept {
+            match self.permutation(permutation, views, &mut outcome.outputs) {
+                Ok(()) => {}
+                Err(Halt::LeftOut(why)) => drop(outcome.reasons.insert(why)),
+                Err(Halt::Failed(mut errors)) => {
+                    errors.0[0].notes.push(format!("in the test of `{}`", permutation.signature));
+                    return Err(errors);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn permutation(
+        &self,
+        permutation: &Permutation,
+        views: &mut TestViews,
+        outputs: &mut Vec<Output>,
+    ) -> Result<(), Halt> {
+        let Language { model, rules, .. } = self.language;
+        if let Some(rule) = rules.omission(permutation.call(model)) {
+            return Err(Halt::LeftOut(rule.body.why.clone()));
+        }
+        let mut types = permutation
+            .explicit_arguments(model)
+            .iter()
+            .chain(&permutation.parameters)
+            .chain(&permutation.returns);
+        if let Some(ty) = types.find(|ty| !views.can_spell(ty)) {
+            return Err(Halt::LeftOut(format!("the rules cannot spell `{ty}`")));
+        }
+        let (stage, stage_word) = self.stage(permutation)?;
+
+        let mut context = tera::Context::new();
+        context.insert_value("test", views.test(permutation));
+        context.insert_value("vars", self.vars.clone());
+        context.insert_value("stage", stage.map(Stage::name).into());
+        for variant in &self.rule.body.variants {
+            let words =
+                [model[permutation.overload].name(), &permutation.hash, variant, stage_word];
+            let path =
+                self.rule.body.path.fill(|_, word| {
+                    Some(words[PATH_WORDS.iter().position(|known| *known == word)?])
+                });
+            let failed =
+                |message| Halt::Failed(Diagnostic::error(message).at(&self.rule.at).into());
+            let path = Plan::locate(&self.folder, &path.unwrap_or_default()).map_err(failed)?;
+            context.insert_value("variant", variant.as_str().into());
+            let body = self.templates.render_test(&self.header.template, &context)?;
+            let subject = Some(self.language.subject(permutation));
+            let output = Output { path, header: self.header.clone(), body, subject };
+            self.plan.reserve(&output).map_err(failed)?;
+            outputs.push(output);
+        }
+        Ok(())
+    }
+
+    /// The best stage that the permutation runs in, if the language's tests have one each.
+    fn stage(&self, permutation: &Permutation) -> Result<(Option<Stage>, &str), Halt> {
+        let stages = &self.rule.body.stages;
+        match stages.iter().find(|(stage, _)| permutation.stages.has(**stage)) {
+            Some((stage, word)) => Ok((Some(*stage), word)),
+            None if stages.is_empty() => Ok((None, "")),
+            None => Err(Halt::LeftOut("it runs in none of the stages that tests use".into())),
+        }
+    }
+}

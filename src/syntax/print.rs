@@ -1,0 +1,82 @@
+//! Declarations as text, in the spelling of the comments in Tint's tables.
+
+use super::ast::{Attribute, Intrinsic, MatcherOption, Parameter, Template, TypeName, ValueKind};
+use std::fmt::{self, Display, Formatter};
+
+/// Items with commas between them, inside a pair of brackets. No items print as nothing.
+pub struct Joined<'a, T>(pub &'a str, pub &'a [T], pub &'a str);
+
+impl<T: Display> Display for Joined<'_, T> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self(open, [first, rest @ ..], close) = self else { return Ok(()) };
+        write!(f, "{open}{first}")?;
+        rest.iter().try_for_each(|item| write!(f, ", {item}"))?;
+        f.write_str(close)
+    }
+}
+
+impl Display for TypeName {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.name.text(), Joined("<", &self.arguments, ">"))
+    }
+}
+
+impl Display for Template {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(self.name.text())?;
+        self.constraint.iter().try_for_each(|constraint| write!(f, " : {constraint}"))
+    }
+}
+
+impl Display for MatcherOption {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Type(ty) => ty.fmt(f),
+            Self::Member { owner, member } => write!(f, "{}.{}", owner.text(), member.text()),
+        }
+    }
+}
+
+/// Without the `@`, and with numbers in their shortest form.
+impl Display for Attribute {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let values = self.values.iter().map(|value| match value.span.text().parse::<f64>() {
+            Ok(number) if value.kind == ValueKind::Number => number.to_string(),
+            _ => value.span.text().to_owned(),
+        });
+        write!(f, "{}{}", self.name.text(), Joined("(", &values.collect::<Vec<_>>(), ")"))
+    }
+}
+
+/// Without its attributes.
+impl Display for Parameter {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.name.iter().try_for_each(|name| write!(f, "{}: ", name.text()))?;
+        self.ty.fmt(f)
+    }
+}
+
+impl Intrinsic {
+    /// The declaration on one line, showing the attributes that `shown` picks for each parameter.
+    pub fn describe(&self, shown: impl Fn(&Parameter) -> Vec<&Attribute>) -> String {
+        let parameters = self.parameters.iter().map(|parameter| {
+            let attributes = shown(parameter).into_iter().map(|attribute| format!("@{attribute} "));
+            format!("{}{parameter}", attributes.collect::<String>())
+        });
+        format!(
+            "{} {}{}{}({}){}",
+            self.kind.keyword(),
+            self.name.text(),
+            Joined("<", &self.explicit, ">"),
+            Joined("[", &self.implicit, "]"),
+            Joined("", &parameters.collect::<Vec<_>>(), ""),
+            Joined(" -> ", self.returns.as_slice(), ""),
+        )
+    }
+}
+
+impl Display for Intrinsic {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(&self.describe(|parameter| parameter.attributes.iter().collect()))
+    }
+}
