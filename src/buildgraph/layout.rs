@@ -62,6 +62,27 @@ pub enum Role {
     Derived,
 }
 
+impl Folder {
+    pub fn name(&self) -> &str {
+        paths::file_name(&self.path)
+    }
+
+    /// As Dawn counts it: 0 for the top of the tree, and also for the folders directly in it.
+    pub fn depth(&self) -> usize {
+        self.path.matches('/').count()
+    }
+}
+
+impl File {
+    pub fn name(&self) -> &str {
+        paths::file_name(&self.path)
+    }
+
+    pub fn is_objective_c(&self) -> bool {
+        self.path.ends_with(".mm")
+    }
+}
+
 impl Layout {
     pub(super) fn new(
         sources: Vec<(SourceFile, Scan)>,
@@ -179,6 +200,10 @@ impl Layout {
 
     pub fn target_in(&self, folder: FolderId, kind: KindId) -> Option<TargetId> {
         self.folders[folder].targets.iter().copied().find(|&id| self.targets[id].kind == kind)
+    }
+
+    pub fn has_objective_c(&self, target: TargetId) -> bool {
+        self.files_of(target, Role::Source).any(|id| self.files[id].is_objective_c())
     }
 
     pub fn files_of(&self, target: TargetId, role: Role) -> impl Iterator<Item = FileId> {

@@ -15,6 +15,12 @@ pub struct Dependencies {
     pub external: Vec<ExternalId>,
 }
 
+impl Dependencies {
+    pub fn is_empty(&self) -> bool {
+        self.internal.is_empty() && self.external.is_empty()
+    }
+}
+
 #[derive(Debug)]
 pub struct Links {
     /// By file: all that it includes, at any depth.

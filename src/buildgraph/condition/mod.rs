@@ -39,7 +39,7 @@ impl Operators<'_> {
 }
 
 /// The distinct pieces of some conditions, for build systems that must name each one.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Parts {
     /// The conditions of several clauses.
     pub conjunctions: Vec<Condition>,
