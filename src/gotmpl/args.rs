@@ -114,8 +114,12 @@ impl<'v, 'a, O> Args<'v, 'a, O> {
         self.pick(position, "a string", Value::as_text)
     }
 
+    /// A whole float counts, since Go takes a constant such as `1e3` for an `int` parameter.
     pub fn int(self, position: usize) -> Result<i64, Fault> {
-        self.pick(position, "an integer", Value::as_int)
+        self.pick(position, "an integer", |value| match *value {
+            Value::Float(number) => Some(number as i64).filter(|whole| *whole as f64 == number),
+            _ => value.as_int(),
+        })
     }
 
     pub fn bool(self, position: usize) -> Result<bool, Fault> {

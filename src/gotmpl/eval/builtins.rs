@@ -76,7 +76,7 @@ fn index<'a, H: Host<'a>>(host: &H, args: Args<'_, 'a, H::Object>) -> Reply<'a, 
     }
     for (argument, key) in args.all().iter().enumerate().skip(1) {
         let position = |length| {
-            let index = args.int(argument)?;
+            let index = args.pick(argument, "an integer", Value::as_int)?;
             let position = usize::try_from(index).ok().filter(|position| *position < length);
             position.ok_or_else(|| Fault::out_of_range(index, length))
         };
@@ -107,7 +107,7 @@ fn slice<'a, H: Host<'a>>(
     }
     let mut bounds = [0, length, length];
     for (position, bound) in bounds.iter_mut().enumerate().take(given) {
-        let index = args.int(position + 1)?;
+        let index = args.pick(position + 1, "an integer", Value::as_int)?;
         let checked = usize::try_from(index).ok().filter(|bound| *bound <= length);
         *bound = checked.ok_or_else(|| Fault::out_of_range(index, length))?;
     }

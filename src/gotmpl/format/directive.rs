@@ -21,7 +21,7 @@ pub fn printf<'a, H: Host<'a>>(
         reader.rest = &reader.rest[percent + 1..];
         if reader.next < values.len() && reader.skip('v') {
             values[reader.next].print(host, out)?;
-            (reader.next, reader.has_index) = (reader.next + 1, false);
+            reader.next += 1;
             continue;
         }
         match reader.spec(out) {

@@ -51,7 +51,7 @@ pub fn suits(verb: char) -> bool {
 
 /// The `#` flag: always a point, and for some verbs all the significant digits asked for.
 fn keep_point(spec: &Spec, digits: &mut String) {
-    let wanted = if "gGx".contains(spec.verb) { spec.precision.unwrap_or(6) } else { 0 };
+    let wanted = if "vgGx".contains(spec.verb) { spec.precision.unwrap_or(6) } else { 0 };
     let significant = digits.trim_start_matches(['0', '.']).replace('.', "").len();
     let shown = if digits == "0" { 1 } else { significant };
     if !digits.contains('.') {

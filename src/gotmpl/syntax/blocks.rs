@@ -151,9 +151,16 @@ impl<'s> Parser<'s> {
         Ok((nodes.into(), stop))
     }
 
-    fn take_keyword(&self, action: &mut Action) -> Option<&'s str> {
-        let word = action.peek().map(|token| self.text(token));
-        word.filter(|word| KEYWORDS.contains(word)).inspect(|_| _ = action.take())
+    fn take_keyword(&mut self, action: &mut Action) -> Option<&'s str> {
+        let word = action.peek().map(|it| self.text(it)).filter(|word| KEYWORDS.contains(word))?;
+        action.take();
+        if let Some(next) = action.peek()
+            && !next.follows_space
+            && !self.text(next).starts_with(['.', '('])
+        {
+            self.report(self.error(next.at, format!("`{word}` needs a space after it")));
+        }
+        Some(word)
     }
 
     fn plain(&mut self, mut action: Action) -> Node {
@@ -218,7 +225,7 @@ impl<'s> Parser<'s> {
             match stop {
                 Stop::Else(rest) if rest.peek().is_some_and(|next| self.text(next) == keyword) => {
                     action = rest;
-                    action.take();
+                    self.take_keyword(&mut action);
                 }
                 stop => break self.last_branch(keyword, opened, stop)?,
             }

@@ -29,8 +29,9 @@ impl<'s> Scope<'s> {
         self.find(".").unwrap_or(DATA_SLOT)
     }
 
+    /// Those that the template declared.
     pub fn variables(&self) -> impl Iterator<Item = &'s str> {
-        self.names.iter().copied().filter(|name| name.starts_with('$'))
+        self.names.iter().copied().filter(|name| name.starts_with('$') && *name != "$")
     }
 
     /// The number of live slots, to [`Self::leave`] for later.
