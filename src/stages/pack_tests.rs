@@ -8,7 +8,7 @@ use crate::derive::{Language, Permutation};
 use crate::engine::tera::test_view::TestViews;
 use crate::engine::tera::{Halt, Templates};
 use crate::project::{LanguageEntry, Workspace};
-use crate::rules::{Rule, Tests};
+use crate::rules::{Glob, Rule, Tests};
 use crate::sema::{OverloadId, Stage};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -35,18 +35,14 @@ pub fn plan(
         templates: Templates::load(pack.with_partials(&name), |_| {})?,
         header: workspace.header.header(&name, &rule.body.comment, "\n"),
         vars: tera::Value::from_serializable(&language.rules.vars),
+        wanted: Wanted(entry.tests.as_deref()),
         language,
         rule,
         plan,
         folder,
     };
 
-    let is_wanted = |&id: &OverloadId| {
-        entry
-            .tests
-            .as_ref()
-            .is_none_or(|globs| globs.iter().any(|glob| glob.matches(language.model[id].name())))
-    };
+    let is_wanted = |&id: &OverloadId| writer.wanted.hashes(language.model[id].name()).count() > 0;
     let overloads: Vec<_> = language.builtin_overloads().filter(is_wanted).collect();
     language.check_counts(
         overloads
@@ -96,7 +92,22 @@ fn checked_template(rule: &Rule<Tests>, pack: &Pack) -> Result<String> {
     Ok(name)
 }
 
+/// The tests that a project asks for, each as `builtin` or `builtin/hash` with wildcards.
+struct Wanted<'a>(Option<&'a [Glob]>);
+
+impl Wanted<'_> {
+    /// The patterns for the hashes of `builtin`'s tests; none if it gets no tests.
+    fn hashes(&self, builtin: &str) -> impl Iterator<Item = &str> {
+        let listed = self.0.into_iter().flatten().filter_map(move |glob| {
+            let (name, hash) = glob.text().split_once('/').unwrap_or((glob.text(), "*"));
+            names::matches(name, builtin).then_some(hash)
+        });
+        listed.chain(self.0.is_none().then_some("*"))
+    }
+}
+
 struct TestWriter<'a> {
+    wanted: Wanted<'a>,
     language: &'a Language,
     rule: &'a Rule<Tests>,
     plan: &'a Plan,
@@ -126,7 +137,10 @@ impl TestWriter<'_> {
             outcome.reasons.insert(error.message.clone());
             return Ok(outcome);
         }
-        for permutation in &permutations.kept {
+        let hashes: Vec<_> = self.wanted.hashes(self.language.model[id].name()).collect();
+        let is_wanted =
+            |each: &&Permutation| hashes.iter().any(|glob| names::matches(glob, &each.hash));
+        for permutation in permutations.kept.iter().filter(is_wanted) {
             match self.permutation(permutation, views, &mut outcome.outputs) {
                 Ok(()) => {}
                 Err(Halt::LeftOut(why)) => drop(outcome.reasons.insert(why)),
