@@ -6,6 +6,7 @@ use crate::base::{Diagnostic, Diagnostics, Result, limits, paths};
 use crate::output::{self, Comparison};
 use crate::project::{self, Overrides, Workspace};
 use crate::stages::{self, Stage};
+use crate::year2021;
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -130,12 +131,13 @@ impl Options {
                 )
                 .into());
         }
-        Workspace::open(Inputs::new(root, Disk), &self.overrides()?)
+        self.workspace()
     }
 
     /// The project if there is one, else the current folder with no settings.
     pub(crate) fn workspace(&self) -> Result<Workspace> {
         Workspace::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
+            .map(year2021::adopt)
     }
 
     pub(crate) fn root_or_current(&self) -> Result<PathBuf> {

@@ -49,6 +49,7 @@ pub mod rules;
 pub mod sema;
 pub mod stages;
 pub mod syntax;
+pub mod year2021;
 
 mod api;
 #[doc(hidden)]

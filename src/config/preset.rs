@@ -9,11 +9,16 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Preset {
+    #[serde(default)]
+    pub applies_if: Vec<Sign>,
+    pub dialect: Option<String>,
+    pub build_files: bool,
     pub sources: Vec<String>,
     pub tests: Vec<String>,
     pub languages: IndexMap<String, PresetLanguage>,
     pub header: HeaderFormat,
     pub rules: RulesFile,
+    #[serde(default)]
     pub too_old: Vec<Sign>,
     pub eras: Vec<Era>,
 }

@@ -51,16 +51,9 @@ pub struct OverloadRow {
 
 impl Table {
     pub fn build(model: &Model, rules: &TableRules) -> Self {
-        let intrinsics = || {
-            Group::ALL.into_iter().flat_map(|group| {
-                (0..model.intrinsics.len())
-                    .filter(move |&index| model.intrinsics[index].group == group)
-            })
-        };
-        let overloads: Vec<&Overload> = intrinsics()
-            .flat_map(|index| &model.intrinsics[index].overloads)
-            .map(|&id| &model[id])
-            .collect();
+        let intrinsics = || Group::ALL.into_iter().flat_map(|group| model.group_ids(group));
+        let overloads: Vec<&Overload> =
+            intrinsics().flat_map(|id| &model[id].overloads).map(|&id| &model[id]).collect();
         let slots = model.max_templates();
 
         let matchers = pack(
@@ -117,12 +110,12 @@ impl Table {
             return_matcher_indices: return_offsets[index],
             const_eval_function: const_evals.offsets[index],
         });
-        let by_intrinsic = intrinsics()
-            .map(|index| rows.by_ref().take(model.intrinsics[index].overloads.len()).collect());
+        let by_intrinsic =
+            intrinsics().map(|id| rows.by_ref().take(model[id].overloads.len()).collect());
         let overloads = pack(&by_intrinsic.collect::<Vec<_>>());
         let mut intrinsic_offsets = vec![0; model.intrinsics.len()];
-        for (index, offset) in intrinsics().zip(overloads.offsets.iter().flatten()) {
-            intrinsic_offsets[index] = *offset;
+        for (id, offset) in intrinsics().zip(overloads.offsets.iter().flatten()) {
+            intrinsic_offsets[id.0 as usize] = *offset;
         }
 
         let ids = |count: usize| 0..count as u32;

@@ -2,4 +2,5 @@
 
 pub mod emitter;
 pub mod go;
+pub mod go_model;
 pub mod tera;

@@ -14,6 +14,9 @@ use std::sync::Arc;
 /// How the templates of a Dawn checkout are run.
 pub struct Checkout {
     pub era: String,
+    /// Set where `.def` files and templates are not in today's dialect.
+    pub dialect: Option<String>,
+    pub has_build_files: bool,
     pub sources: Vec<String>,
     pub tests: Vec<String>,
     pub rules: Arc<Rules>,
@@ -33,8 +36,7 @@ impl Checkout {
         settings_source: &Arc<Source>,
         era: Option<&str>,
     ) -> Result<(Self, HeaderFormat, Vec<LanguageEntry>)> {
-        let source = bundled::def_file("dawn/preset.toml").expect("the preset is built in");
-        let preset: Preset = toml_file::parse(&source)?;
+        let (preset, source) = choose_preset(inputs)?;
         let index = match (era, &settings.era) {
             (Some(name), _) => named(&preset.eras, name).map_err(|error| *error)?,
             (None, Some(name)) => named(&preset.eras, name.get_ref())
@@ -64,9 +66,31 @@ impl Checkout {
         }
         let (sources, tests) =
             (settings.sources.unwrap_or(preset.sources), settings.tests.unwrap_or(preset.tests));
-        let checkout = Self { era, sources, tests, rules: Arc::new(rules), formatter };
+        let checkout = Self {
+            era,
+            dialect: preset.dialect,
+            has_build_files: preset.build_files,
+            sources,
+            tests,
+            rules: Arc::new(rules),
+            formatter,
+        };
         Ok((checkout, settings.header.unwrap_or(preset.header), languages))
     }
+}
+
+fn choose_preset(inputs: &Inputs) -> Result<(Preset, Arc<Source>)> {
+    let read = |name| -> Result<(Preset, _)> {
+        let source = bundled::def_file(name).expect("the presets are built in");
+        Ok((toml_file::parse(&source)?, source))
+    };
+    let early = read("dawn/2021.toml")?;
+    for sign in &early.0.applies_if {
+        if !sign.holds(inputs)? {
+            return read("dawn/preset.toml");
+        }
+    }
+    Ok(early)
 }
 
 fn named(eras: &[Era], name: &str) -> Result<usize, Box<Diagnostic>> {

@@ -14,7 +14,7 @@ use crate::config::settings::{self, LanguageSettings, Settings};
 use crate::config::toml_file;
 use crate::derive::Language;
 use crate::rules::Glob;
-use crate::sema::{self, ImportPath};
+use crate::sema::{self, ImportPath, Model};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use toml::Spanned;
@@ -30,6 +30,8 @@ pub struct Workspace {
     pub build: BuildSettings,
     /// The lint findings that `defgen.toml` allows.
     pub allowed: Vec<(String, Span)>,
+    /// How a `.def` file becomes a model.
+    pub analyze: fn(&Inputs, &Arc<Source>, &[ImportPath]) -> Result<Model>,
     import_paths: Vec<ImportPath>,
     loaded: elsa::sync::FrozenMap<(String, String), Box<OnceLock<Result<Language>>>>,
 }
@@ -123,6 +125,7 @@ impl Workspace {
             checkout: None,
             build: BuildSettings::default(),
             allowed: Vec::new(),
+            analyze: sema::analyze,
             import_paths: overrides.import_paths.clone(),
             loaded: elsa::sync::FrozenMap::new(),
         }
@@ -205,7 +208,7 @@ impl Workspace {
             });
             let source = self.inputs.source(&entry.def);
             let model = errors.absorb(
-                source.and_then(|source| sema::analyze(&self.inputs, &source, &self.import_paths)),
+                source.and_then(|source| (self.analyze)(&self.inputs, &source, &self.import_paths)),
             );
             model
                 .zip(rules)

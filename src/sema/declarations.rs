@@ -160,10 +160,8 @@ impl Resolver {
                     );
                 };
                 let entries = &self.model[id].entries;
-                if let Ok(index) =
-                    entries.binary_search_by(|entry| (*entry.name).cmp(member.text()))
-                {
-                    return Some(Target::Entry(id, index as u32));
+                if let Some(index) = self.model[id].find(member.text()) {
+                    return Some(Target::Entry(id, index));
                 }
                 let error = Diagnostic::error(format!(
                     "the enum `{}` has no entry `{}`",

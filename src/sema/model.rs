@@ -198,7 +198,13 @@ impl FromIterator<Stage> for Stages {
 
 impl Model {
     pub fn group(&self, group: Group) -> impl Iterator<Item = &Intrinsic> {
-        self.intrinsics.iter().filter(move |intrinsic| intrinsic.group == group)
+        self.group_ids(group).map(|id| &self[id])
+    }
+
+    pub fn group_ids(&self, group: Group) -> impl Iterator<Item = IntrinsicId> {
+        (0..self.intrinsics.len() as u32)
+            .map(IntrinsicId)
+            .filter(move |&id| self[id].group == group)
     }
 
     /// The most template parameters that any overload has.
@@ -225,6 +231,16 @@ impl Model {
     /// A use of an enum entry.
     pub fn entry(&self, id: EnumId, index: u32) -> Ty {
         Ty::new(self[id].entries[index as usize].name.clone(), Target::Entry(id, index), Vec::new())
+    }
+}
+
+impl Enum {
+    /// The index of the entry with this name.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.entries
+            .binary_search_by(|entry| (*entry.name).cmp(name))
+            .ok()
+            .map(|index| index as u32)
     }
 }
 

@@ -3,13 +3,17 @@
 use crate::base::plan::{Output, Plan, Territory};
 use crate::base::{Diagnostics, Result, paths, program};
 use crate::engine::emitter::Emitter;
+use crate::engine::go::Engine;
+use crate::engine::go_model::{ModelHost, Value};
 use crate::engine::tera::{Effects, PARTIAL};
 use crate::project::Workspace;
+use crate::year2021;
 use rayon::prelude::*;
 use std::process::Command;
 use std::sync::Arc;
 
 pub fn plan(workspace: &Arc<Workspace>, plan: &Arc<Plan>, folders: &[String]) -> Result<()> {
+    let engine = Engine::new(&workspace.inputs);
     let mut results = Vec::new();
     for folder in folders {
         let files = workspace.inputs.list(folder)?;
@@ -22,9 +26,13 @@ pub fn plan(workspace: &Arc<Workspace>, plan: &Arc<Plan>, folders: &[String]) ->
             let source = workspace.inputs.source(path)?;
             let emitter = Emitter::new(workspace, plan, path, paths::parent(path));
             let (output, ending) = paths::file_name(path).rsplit_once('.').unwrap_or_default();
+            if ending == "tmpl" && year2021::applies(workspace) {
+                return year2021::run(workspace, emitter, &source, output);
+            }
             if ending == "tmpl" {
-                let _ = emitter;
-                return Ok(());
+                let mut host = ModelHost::new(workspace, emitter);
+                let text = engine.run(&source, &mut host, Value::Nil)?;
+                return host.emitter.get_mut().finish(output, text, &source);
             }
             let sources = std::iter::once((path.clone(), source)).chain(partials.iter().cloned());
             Effects::run(workspace, emitter, sources.collect(), &tera::Context::new(), output)

@@ -35,10 +35,10 @@ pub fn plan(
     dot: bool,
 ) -> Result<Contents> {
     let run = |&stage: &Stage| match (stage, &workspace.checkout) {
-        (Stage::Build, None) => Ok(()),
-        (Stage::Build, Some(_)) => {
+        (Stage::Build, Some(checkout)) if checkout.has_build_files => {
             build::plan(&workspace.inputs, plan, &workspace.header, &workspace.build, dot)
         }
+        (Stage::Build, _) => Ok(()),
         (_, None) => pack::plan(workspace, plan, stage),
         (_, Some(settings)) => {
             let folders = if stage == Stage::Sources { &settings.sources } else { &settings.tests };

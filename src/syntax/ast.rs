@@ -46,8 +46,7 @@ pub enum MatcherOption {
     Member { owner: Span, member: Span },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Builtin,
     Operator,
@@ -56,6 +55,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Builtin => "builtin",
+            Self::Operator => "operator",
+            Self::Constructor => "constructor",
+            Self::Converter => "converter",
+        }
+    }
+
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Builtin => "fn",

@@ -59,19 +59,24 @@ impl Display for Parameter {
 impl Intrinsic {
     /// The declaration on one line, showing the attributes that `shown` picks for each parameter.
     pub fn describe(&self, shown: impl Fn(&Parameter) -> Vec<&Attribute>) -> String {
-        let parameters = self.parameters.iter().map(|parameter| {
-            let attributes = shown(parameter).into_iter().map(|attribute| format!("@{attribute} "));
-            format!("{}{parameter}", attributes.collect::<String>())
-        });
         format!(
-            "{} {}{}{}({}){}",
+            "{} {}{}{}{}{}",
             self.kind.keyword(),
             self.name.text(),
             Joined("<", &self.explicit, ">"),
             Joined("[", &self.implicit, "]"),
-            Joined("", &parameters.collect::<Vec<_>>(), ""),
+            self.describe_parameters(shown),
             Joined(" -> ", self.returns.as_slice(), ""),
         )
+    }
+
+    /// The parameters in their brackets.
+    pub fn describe_parameters(&self, shown: impl Fn(&Parameter) -> Vec<&Attribute>) -> String {
+        let parameters = self.parameters.iter().map(|parameter| {
+            let attributes = shown(parameter).into_iter().map(|attribute| format!("@{attribute} "));
+            format!("{}{parameter}", attributes.collect::<String>())
+        });
+        format!("({})", Joined("", &parameters.collect::<Vec<_>>(), ""))
     }
 }
 

@@ -107,15 +107,18 @@ fn ty(used: &Ty) -> Value {
 
 fn intrinsics(language: &Language, group: Group) -> Value {
     let model = &language.model;
-    let placed = model.intrinsics.iter().zip(&language.table().intrinsic_offsets);
-    list(placed.filter(|(intrinsic, _)| intrinsic.group == group), |(intrinsic, &offset)| {
-        object! { name: &*intrinsic.name, offset: offset, overloads: list(&intrinsic.overloads, |&id| overload(model, &model[id])) }
+    list(model.group_ids(group), |id| {
+        object! {
+            name: &*model[id].name,
+            offset: language.table().intrinsic_offsets[id.0 as usize],
+            overloads: list(&model[id].overloads, |&id| overload(model, &model[id])),
+        }
     })
 }
 
 fn overload(model: &Model, overload: &Overload) -> Value {
     object! {
-        kind: Value::from_serializable(&overload.decl.kind),
+        kind: overload.decl.kind.name(),
         declaration: overload.decl.to_string(),
         explicit_templates: list(overload.explicit_templates(), |each| template(model, each)),
         implicit_templates: list(overload.implicit_templates(), |each| template(model, each)),
@@ -152,7 +155,7 @@ fn table(model: &Model, table: &Table) -> Value {
             usage: &*row.usage, is_const: row.is_const, matcher_indices: row.matcher_indices,
         }),
         overloads: list(&table.overloads, |row| object! {
-            kind: Value::from_serializable(&row.kind),
+            kind: row.kind.name(),
             stages: row.stages.names(),
             must_use: row.must_use,
             is_member_function: row.is_member_function,
