@@ -6,9 +6,10 @@ use super::json::{Findings, Reader, Text};
 use super::layout::{FolderId, Layout, TargetId};
 use super::pattern;
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Source, Span};
+use crate::base::{Diagnostic, Result, Source, Span};
 use crate::config::build::{BuildRules, Switch, child};
 use jsonc_parser::ast::Value;
+use std::sync::Arc;
 
 pub const CONFIG_FILE: &str = "BUILD.cfg";
 
@@ -32,6 +33,8 @@ pub struct TargetOptions {
 pub(super) struct Configurer<'a> {
     pub inputs: &'a Inputs,
     pub rules: &'a BuildRules,
+    /// Every file in the source tree, sorted.
+    pub tree: &'a [&'a str],
     pub layout: &'a Layout,
     /// `None` if they could not be read.
     pub externals: Option<&'a [External]>,
@@ -77,6 +80,19 @@ impl Configurer<'_> {
         conditions.collect()
     }
 
+    fn config_of(&self, folder: FolderId) -> Result<Option<Arc<Source>>> {
+        let path = child(&self.layout.folders[folder].path, CONFIG_FILE);
+        let from_root = self.rules.in_sources(&path);
+        let source = self.inputs.optional(&from_root, None)?;
+        if source.is_none() && self.tree.binary_search(&path.as_str()).is_ok() {
+            return Err(Diagnostic::error(format!(
+                "cannot read `{from_root}`: it is a broken link"
+            ))
+            .into());
+        }
+        Ok(source)
+    }
+
     /// Fills in the options of the folder's targets, and returns its own condition.
     fn read_folder(
         &self,
@@ -84,8 +100,7 @@ impl Configurer<'_> {
         targets: &mut [TargetOptions],
         findings: &mut Findings,
     ) -> Option<Condition> {
-        let path = self.rules.in_sources(&child(&self.layout.folders[folder].path, CONFIG_FILE));
-        let source = findings.errors.absorb(self.inputs.optional(path, None))??;
+        let source = findings.errors.absorb(self.config_of(folder))??;
         let mut reader = Reader { source: &source, findings };
         let document = reader.document()?;
         let keys: Vec<&str> =

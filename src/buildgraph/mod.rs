@@ -55,9 +55,14 @@ impl Graph {
         let sources = scan_all(sources::select(&tree, rules), inputs, rules, &mut findings.errors);
         let layout = Layout::new(sources, rules, &mut findings.errors);
         let externals = externals::load(inputs, &rules.externals, &mut findings);
-        let configuration =
-            Configurer { inputs, rules, layout: &layout, externals: externals.as_deref() }
-                .run(&mut findings);
+        let configuration = Configurer {
+            inputs,
+            rules,
+            tree: &tree,
+            layout: &layout,
+            externals: externals.as_deref(),
+        }
+        .run(&mut findings);
         let externals = externals.unwrap_or_default();
 
         let Findings { mut errors, idle_keys } = findings;

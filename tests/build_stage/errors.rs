@@ -142,6 +142,14 @@ fn a_bad_config_is_one_error() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_broken_link_is_not_an_absent_config() {
+    let checkout = outlined(&[("a/a.cc", "")]);
+    std::os::unix::fs::symlink("gone", checkout.path("a/BUILD.cfg")).unwrap();
+    assert_mentions(&checkout.build(&[], 2), &["cannot read `src/tint/a/BUILD.cfg`"]);
+}
+
 #[test]
 fn a_key_like_no_other_is_only_mentioned() {
     let checkout =

@@ -51,10 +51,12 @@ fn orphans_are_found_but_not_files_kept_by_hand() {
     let kept = checkout.read("b/BUILD.txt") + "# GEN_BUILD:DO_NOT_GENERATE\n";
     checkout.write("b/BUILD.txt", &kept);
     checkout.write("b/more.cc", "");
+    checkout.write("a/BUILD.txt.orig", checkout.read("a/BUILD.txt"));
     std::fs::remove_file(checkout.path("c/c.cc")).unwrap();
     assert_mentions(&checkout.build(&["--check"], 1), &["src/tint/c/BUILD.txt"]);
     checkout.build(&["--prune"], 0);
     assert!(!checkout.path("c/BUILD.txt").exists());
+    assert!(checkout.path("a/BUILD.txt.orig").exists());
     assert_eq!(checkout.read("b/BUILD.txt"), kept);
 
     checkout.write("b/BUILD.txt", kept.replace("GENERATE\n", "GENERAT\n"));

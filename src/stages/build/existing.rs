@@ -4,7 +4,7 @@ use crate::base::inputs::Inputs;
 use crate::base::plan::Territory;
 use crate::base::{Diagnostics, HashSet, Result, paths};
 use crate::buildgraph::configure::CONFIG_FILE;
-use crate::buildgraph::directives;
+use crate::buildgraph::{directives, sources};
 use crate::config::build::BuildRules;
 use rayon::prelude::*;
 
@@ -44,7 +44,11 @@ impl Existing {
             }),
             owns: Box::new(move |path, template| match template {
                 "" => is_list(path),
-                _ => paths::parent(template) == templates,
+                // The name tells a generated file from someone's copy of it.
+                _ => {
+                    paths::below(&templates, template).and_then(sources::output_of)
+                        == Some(paths::file_name(path))
+                }
             }),
         }
     }
