@@ -65,7 +65,10 @@ impl Sandbox {
     /// A program that will run in the root, in the year 2030 and without colour.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root()).env("SOURCE_DATE_EPOCH", "1900000000").env("NO_COLOR", "1");
+        command
+            .current_dir(self.root())
+            .env("SOURCE_DATE_EPOCH", "1900000000")
+            .env("NO_COLOR", "1");
         command
     }
 

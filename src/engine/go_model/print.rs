@@ -56,9 +56,7 @@ impl Object<'_> {
                 out.push_str(&self.text_of(M::Name));
                 match [M::Type, M::Entry, M::Enum].into_iter().find_map(|member| self.field(member))
                 {
-                    Some(Value::Object(constraint)) => {
-                        out.extend([": ", constraint.to_text().trim_start_matches('&')])
-                    }
+                    Some(Value::Object(constraint)) => out.extend([": ", &constraint.to_text()]),
                     Some(_) => {}
                     None => out.push_str(": num"),
                 }
@@ -73,19 +71,18 @@ impl Object<'_> {
             }
 
             Node::Unit => out.push_str("{}"),
-            Node::Enum(_) => self.print_struct("&", &[M::Decl, M::Name, M::NS, M::Entries], out),
+            Node::Enum(_) => self.print_struct(&[M::Decl, M::Name, M::NS, M::Entries], out),
             Node::Type(_) => self.print_struct(
-                "&",
                 &[M::TemplateParams, M::Decl, M::Name, M::DisplayName, M::Precedence],
                 out,
             ),
-            Node::Intrinsic(_) => self.print_struct("&", &[M::Name, M::Overloads], out),
-            Node::Stages(_) => self.print_struct("", &[M::Vertex, M::Fragment, M::Compute], out),
+            Node::Intrinsic(_) => self.print_struct(&[M::Name, M::Overloads], out),
+            Node::Stages(_) => self.print_struct(&[M::Vertex, M::Fragment, M::Compute], out),
             Node::TemplateRow(_) => {
-                self.print_struct("", &[M::Name, M::Kind, M::MatcherIndicesOffset], out)
+                self.print_struct(&[M::Name, M::Kind, M::MatcherIndicesOffset], out)
             }
             Node::ParameterRow(_) => {
-                self.print_struct("", &[M::Usage, M::IsConst, M::MatcherIndicesOffset], out)
+                self.print_struct(&[M::Usage, M::IsConst, M::MatcherIndicesOffset], out)
             }
             Node::OverloadRow(_) => {
                 let counts = [M::NumParameters, M::NumExplicitTemplates, M::NumTemplates];
@@ -97,7 +94,7 @@ impl Object<'_> {
                 ];
                 let flags =
                     [M::CanBeUsedInStage, M::MustUse, M::MemberFunction, M::IsDeprecated, M::Kind];
-                self.print_struct("", &[&counts[..], &offsets, &flags].concat(), out);
+                self.print_struct(&[&counts[..], &offsets, &flags].concat(), out);
             }
         }
     }
@@ -161,9 +158,9 @@ impl Object<'_> {
         };
     }
 
-    fn print_struct(self, prefix: &str, members: &[M], out: &mut String) {
+    fn print_struct(self, members: &[M], out: &mut String) {
         let fields: Vec<_> = members.iter().map(|&member| self.text_of(member)).collect();
-        out.extend([prefix, "{", &fields.join(" "), "}"]);
+        out.extend(["{", &fields.join(" "), "}"]);
     }
 
     fn text_of(self, member: M) -> String {
