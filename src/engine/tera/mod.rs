@@ -115,7 +115,13 @@ fn explain(error: &tera::Error, sources: &Sources, running: &str) -> Diagnostics
                 source(report.filename()).map(|source| source.span(report.span().range.clone()));
             let (message, detail) =
                 report.message().split_once(". Available").unwrap_or((report.message(), ""));
-            let mut error = Diagnostic { place, ..Diagnostic::error(message) };
+            let message = match &place {
+                Some(place) if message.ends_with("variable that is undefined") => {
+                    format!("`{}` is not defined", place.text())
+                }
+                _ => message.to_owned(),
+            };
+            let mut error = Diagnostic { place, ..Diagnostic::error(&message) };
             if let Some((_, known)) = detail.split_once(": ") {
                 let word = message.split('`').nth(1).unwrap_or_default();
                 let word = word.rsplit('.').next().unwrap_or(word);
