@@ -121,21 +121,40 @@ struct TestWriter<'a> {
 #[derive(Default)]
 struct Outcome {
     outputs: Vec<Output>,
-    /// Why permutations were left out, each reason once.
-    reasons: indexmap::IndexSet<String>,
+    /// Why permutations were left out.
+    reasons: Vec<String>,
+}
+
+impl Outcome {
+    /// Of reasons that differ only in a type's template arguments, the first stands for all.
+    fn leave_out(&mut self, why: &str) {
+        if !self.reasons.iter().any(|known| known.split('<').next() == why.split('<').next()) {
+            self.reasons.push(why.into());
+        }
+    }
 }
 
 impl TestWriter<'_> {
     fn overload(&self, id: OverloadId, views: &mut TestViews) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         if let Some(rule) = self.language.rules.omission_of_all(&self.language.model[id]) {
-            outcome.reasons.insert(rule.body.why.clone());
+            outcome.leave_out(&rule.body.why);
             return Ok(outcome);
         }
         let permutations = self.language.permutations(id)?;
         if let Some(error) = &permutations.open_return_type {
-            outcome.reasons.insert(error.message.clone());
+            outcome.leave_out(&error.message);
             return Ok(outcome);
+        }
+        if permutations.kept.is_empty() {
+            outcome.leave_out(
+                permutations
+                    .dropped
+                    .first()
+                    .map_or("no types that a shader can name fit it", |&(rule, _)| {
+                        &self.language.rules.drop[rule].body.why
+                    }),
+            );
         }
         let hashes: Vec<_> = self.wanted.hashes(self.language.model[id].name()).collect();
         let is_wanted =
@@ -143,7 +162,7 @@ impl TestWriter<'_> {
         for permutation in permutations.kept.iter().filter(is_wanted) {
             match self.permutation(permutation, views, &mut outcome.outputs) {
                 Ok(()) => {}
-                Err(Halt::LeftOut(why)) => drop(outcome.reasons.insert(why)),
+                Err(Halt::LeftOut(why)) => outcome.leave_out(&why),
                 Err(Halt::Failed(mut errors)) => {
                     errors.0[0].notes.push(format!("in the test of `{}`", permutation.signature));
                     return Err(errors);
