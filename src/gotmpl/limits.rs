@@ -23,11 +23,17 @@ pub const STEPS: u64 = 300_000_000;
 
 const BYTES_PER_STEP: usize = 8;
 
+#[inline]
 pub fn check_text(bytes: usize) -> Result<(), Fault> {
     if bytes <= TEXT_BYTES {
         return Ok(());
     }
-    Err(format!("the text grows past the limit of {} MiB", TEXT_BYTES >> 20).into())
+    Err(too_much_text())
+}
+
+#[cold]
+fn too_much_text() -> Fault {
+    format!("the text grows past the limit of {} MiB", TEXT_BYTES >> 20).into()
 }
 
 pub fn check_list(items: usize) -> Result<(), Fault> {

@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 /// A value, where `O` is the host's object. `==` is Go's on two interfaces: no conversions.
 #[derive(Clone)]
+// A narrow tag makes every move an unaligned copy, which stalls the processor.
+#[repr(u64)]
 pub enum Value<'a, O> {
     /// A nil interface, which prints as `<no value>`.
     Nil,

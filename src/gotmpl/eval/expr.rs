@@ -1,15 +1,43 @@
-//! Evaluates pipelines: operands, fields, and calls of functions and methods.
+//! Evaluates pipelines: operands, and calls of functions.
 
 use super::builtins;
-use super::failure::{Evaluated, Failure};
+use super::compare::equal;
+use super::failure::Evaluated;
 use super::machine::{Frame, Machine};
-use crate::base::names;
-use crate::gotmpl::syntax::tree::{Chain, Expr, Kind, Place, Step};
+use crate::gotmpl::syntax::tree::{Expr, Kind, Place};
 use crate::gotmpl::syntax::{Builtin, Callee};
-use crate::gotmpl::{Args, Fault, Host, Library, Outcome, Reply, Shape, Symbol, Value};
+use crate::gotmpl::{Args, Fault, Host, Library, Outcome, Symbol, Value};
+use std::mem::replace;
 
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
+    #[inline(always)]
     pub fn evaluate(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        expr: &Expr,
+    ) -> Evaluated<Value<'a, H::Object>> {
+        match &expr.kind {
+            Kind::Load(slot) => Ok(self.stack[frame.base + slot].clone()),
+            Kind::Chain(chain) => self.chain(frame, chain),
+            _ => self.compute(frame, expr),
+        }
+    }
+
+    /// The value of a variable or a string, which needs no copy.
+    #[inline(always)]
+    pub fn peek<'s>(
+        &'s self,
+        frame: &'s Frame<'_, 'a, H::Object>,
+        expr: &Expr,
+    ) -> Option<&'s Value<'a, H::Object>> {
+        match expr.kind {
+            Kind::Load(slot) => Some(&self.stack[frame.base + slot]),
+            Kind::String(id) => Some(&frame.unit.strings[id]),
+            _ => None,
+        }
+    }
+
+    fn compute(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
         expr: &Expr,
@@ -24,7 +52,10 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             {
                 return self.first_decisive(frame, args, *junction == Builtin::or);
             }
-            Kind::Call(callee, args) => return self.call(frame, expr.at, *callee, args),
+            Kind::Call(callee, args) => {
+                return self
+                    .call(frame, expr.at, *callee, args, |value, _| replace(value, Value::Nil));
+            }
             Kind::Store(slot, _) => {
                 self.perform(frame, expr)?;
                 self.stack[frame.base + slot].clone()
@@ -52,7 +83,47 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
 
     /// Evaluates an expression of which only the truth is wanted.
     pub fn test(&mut self, frame: &Frame<'_, 'a, H::Object>, expr: &Expr) -> Evaluated<bool> {
-        Ok(self.evaluate(frame, expr)?.is_true(self.host))
+        self.budget.count(1);
+        match &expr.kind {
+            Kind::Load(slot) => Ok(self.stack[frame.base + slot].is_true(self.host)),
+            Kind::Call(callee @ Callee::Builtin(builtin), args) => match (builtin, &args[..]) {
+                (Builtin::not, [operand]) => Ok(!self.test(frame, operand)?),
+                (Builtin::and | Builtin::or, [_, ..]) => {
+                    let decisive = *builtin == Builtin::or;
+                    for operand in args {
+                        if self.test(frame, operand)? == decisive {
+                            return Ok(decisive);
+                        }
+                    }
+                    Ok(!decisive)
+                }
+                (Builtin::eq, [left, right]) => self.test_equal(frame, expr.at, left, right),
+                _ => self.test_call(frame, expr.at, *callee, args),
+            },
+            Kind::Call(callee, args) => self.test_call(frame, expr.at, *callee, args),
+            _ => Ok(self.evaluate(frame, expr)?.is_true(self.host)),
+        }
+    }
+
+    fn test_equal(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        left: &Expr,
+        right: &Expr,
+    ) -> Evaluated<bool> {
+        let owned;
+        let (left, right) = match (self.peek(frame, left), self.peek(frame, right)) {
+            (Some(left), Some(right)) => (left, right),
+            _ => {
+                owned = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
+                (&owned.0, &owned.1)
+            }
+        };
+        let bytes = left.as_text().map_or(0, str::len);
+        let verdict = equal(self.host, left, right);
+        self.budget.count_text(2 * bytes);
+        (self.budget.check().and(verdict)).map_err(|fault| self.locate(frame, at, fault, &[]))
     }
 
     fn sequence(
@@ -83,59 +154,93 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     }
 
     /// Evaluates arguments onto the stack, and returns where they start.
-    fn push_args(&mut self, frame: &Frame<'_, 'a, H::Object>, args: &[Expr]) -> Evaluated<usize> {
+    #[inline(always)]
+    pub fn push_args(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        args: &[Expr],
+    ) -> Evaluated<usize> {
         let start = self.stack.len();
         for arg in args {
-            let value = self.evaluate(frame, arg)?;
-            if let Value::Text(text) = &value {
-                self.budget.count_text(text.len());
+            match arg.kind {
+                Kind::String(id) => self.stack.push(frame.unit.strings[id].clone()),
+                Kind::Load(slot) => self.stack.push(self.stack[frame.base + slot].clone()),
+                _ => {
+                    let value = self.evaluate(frame, arg)?;
+                    self.stack.push(value);
+                }
             }
-            self.stack.push(value);
         }
+        let bytes = self.stack[start..].iter().filter_map(Value::as_text).map(str::len).sum();
+        self.budget.count(args.len());
+        self.budget.count_text(bytes);
         Ok(start)
     }
 
-    fn call(
+    /// Calls a function, and gives what `take` makes of its value. Looking at the value where it
+    /// lies spares a condition the cost of moving it.
+    fn call<T>(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
         at: Place,
         callee: Callee,
         args: &[Expr],
-    ) -> Evaluated<Value<'a, H::Object>> {
+        take: impl FnOnce(&mut Value<'a, H::Object>, &H) -> T,
+    ) -> Evaluated<T> {
         let start = self.push_args(frame, args)?;
         let args = Args::new(&self.stack[start..]);
-        let reply = match callee {
+        let (mut reply, mut outcome, mut output);
+        let result = match callee {
             Callee::Builtin(builtin) => {
-                builtins::call(self.host, &mut self.budget, &mut self.scratch, builtin, args)
+                reply =
+                    builtins::call(self.host, &mut self.budget, &mut self.scratch, builtin, args);
+                reply.as_mut()
             }
             Callee::Host(position) => {
                 let function = H::Function::ALL[usize::from(position)];
                 self.effects += u64::from(H::is_effect(function));
-                self.host.call(function, args)
+                reply = self.host.call(function, args);
+                reply.as_mut()
             }
             Callee::Library(position) => {
                 let function = L::Function::ALL[usize::from(position)];
                 self.effects += u64::from(L::is_effect(function));
-                match self.library.call(self.host, &mut self.budget, function, args) {
+                outcome = self.library.call(self.host, &mut self.budget, function, args);
+                match &mut outcome {
                     Ok(Outcome::Value(value)) => Ok(value),
-                    Ok(Outcome::Render { name, data }) => Ok(self.render(frame, at, &name, data)?),
+                    Ok(Outcome::Render { name, data }) => {
+                        output = self.render(frame, at, name, replace(data, Value::Nil))?;
+                        Ok(&mut output)
+                    }
                     Ok(Outcome::Include(template)) => {
-                        self.include(frame, at, &template)?;
-                        Ok("".into())
+                        self.include(frame, at, template)?;
+                        output = "".into();
+                        Ok(&mut output)
                     }
                     Err(fault) => Err(fault),
                 }
             }
         };
-        let value = reply.map_err(|fault| self.locate(frame, at, fault, &self.stack[start..]))?;
+        let value = result.map_err(|fault| {
+            self.locate(frame, at, replace(fault, Fault::NoSuchMember), &self.stack[start..])
+        })?;
         self.stack.truncate(start);
-        if let Value::Text(text) = &value {
-            self.budget.count_text(text.len());
-        }
+        self.budget.count_text(value.as_text().map_or(0, str::len));
         self.budget.check().map_err(|fault| self.locate(frame, at, fault, &[]))?;
-        Ok(value)
+        Ok(take(value, self.host))
     }
 
+    fn test_call(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        callee: Callee,
+        args: &[Expr],
+    ) -> Evaluated<bool> {
+        self.call(frame, at, callee, args, |value, host| value.is_true(host))
+    }
+
+    #[inline]
     fn render(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
@@ -149,107 +254,4 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.out.truncate(start);
         Ok(output)
     }
-
-    fn chain(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        chain: &Chain,
-    ) -> Evaluated<Value<'a, H::Object>> {
-        self.budget.count(chain.steps.len());
-        let mut value = self.evaluate(frame, &chain.receiver)?;
-        let Some((last, fields)) = chain.steps.split_last() else { return Ok(value) };
-        for step in fields {
-            value = self.member(frame, &value, step, &[])?;
-        }
-        let start = self.push_args(frame, &chain.args)?;
-        let value = self.member(frame, &value, last, &self.stack[start..])?;
-        self.stack.truncate(start);
-        self.budget.check().map_err(|fault| self.locate(frame, last.at, fault, &[]))?;
-        Ok(value)
-    }
-
-    #[inline]
-    fn member(
-        &self,
-        frame: &Frame<'_, 'a, H::Object>,
-        receiver: &Value<'a, H::Object>,
-        step: &Step,
-        args: &[Value<'a, H::Object>],
-    ) -> Evaluated<Value<'a, H::Object>> {
-        let reply = match (receiver, step.member, step.map_method) {
-            (Value::Object(object), Some(position), _) => {
-                self.host_member(object, H::Member::ALL[usize::from(position)], args)
-            }
-            (Value::Map(map), _, Some(position)) => {
-                let method = L::MapMethod::ALL[usize::from(position)];
-                L::call_on_map(self.host, map, method, Args::new(args))
-            }
-            _ => Err(Fault::NoSuchMember),
-        };
-        match reply {
-            Ok(value) => Ok(value),
-            Err(Fault::NoSuchMember) => {
-                match receiver.lookup(self.host, &frame.unit.strings[step.name]) {
-                    Some(value) if args.is_empty() => Ok(value),
-                    Some(_) => Err(self.locate(frame, step.at, TAKES_NOTHING, args)),
-                    None => Err(self.missing_member(frame, receiver, step)),
-                }
-            }
-            Err(fault) => Err(self.locate(frame, step.at, fault, args)),
-        }
-    }
-
-    #[inline]
-    fn host_member(
-        &self,
-        object: &H::Object,
-        member: H::Member,
-        args: &[Value<'a, H::Object>],
-    ) -> Reply<'a, H::Object> {
-        if args.is_empty() {
-            return match self.host.field(object, member) {
-                Err(Fault::NoSuchMember) => self.host.method(object, member, Args::new(args)),
-                reply => reply,
-            };
-        }
-        match self.host.method(object, member, Args::new(args)) {
-            Err(Fault::NoSuchMember) => self.host.field(object, member).and(Err(TAKES_NOTHING)),
-            reply => reply,
-        }
-    }
-
-    #[cold]
-    fn missing_member(
-        &self,
-        frame: &Frame<'_, 'a, H::Object>,
-        receiver: &Value<'a, H::Object>,
-        step: &Step,
-    ) -> Box<Failure> {
-        let name = frame.unit.strings[step.name].as_text().unwrap_or_default();
-        let entries = receiver.entries(self.host).unwrap_or_default();
-        let mut known: Vec<&str> = entries.iter().filter_map(|(key, _)| key.as_text()).collect();
-        match receiver {
-            Value::Map(_) => known.extend(L::MapMethod::NAMES),
-            // Only names that are close are tried, since a field may be costly to compute.
-            Value::Object(object) => known.extend(
-                (H::Member::NAMES.iter().zip(H::Member::ALL))
-                    .filter(|(other, _)| names::closest(name, [**other]).is_some())
-                    .filter(|(_, member)| {
-                        !matches!(self.host_member(object, **member, &[]), Err(Fault::NoSuchMember))
-                    })
-                    .map(|(other, _)| *other),
-            ),
-            _ => {}
-        }
-        let message = match (receiver, receiver.shape(self.host)) {
-            (Value::Nil | Value::NilPointer(_), _) => {
-                format!("cannot read `{name}` of {}", receiver.describe(self.host))
-            }
-            (_, Shape::Map(_)) => format!("the map has no key `{name}`"),
-            _ => format!("`{}` has no field or method `{name}`", receiver.type_name(self.host)),
-        };
-        frame.error(step.at, message).suggest(name, known).into()
-    }
 }
-
-const TAKES_NOTHING: Fault = Fault::Count { wanted: 0, or_more: false };

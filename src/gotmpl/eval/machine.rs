@@ -33,7 +33,7 @@ pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
         effects: 0,
         units: HashMap::default(),
         definitions: IndexMap::default(),
-        memo: Memo::new(),
+        memo: Memo::new(0),
         depth: 0,
         stack_origin: stack_address(),
     };
@@ -115,7 +115,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             }
         }
         self.budget.count(STEPS_PER_DEFINITION * self.definitions.len());
-        self.memo.reset(self.definitions.len());
+        self.memo = Memo::new(self.definitions.len());
         unit.clone()
     }
 
@@ -158,7 +158,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                 self.budget.count_text(output.len());
                 return self.check_limits(frame, at);
             }
-            Recall::Unknown(key) => Some(key),
+            Recall::Unknown => Some(data.clone()),
             Recall::NotKept => None,
         };
         let (unit, position) = (definition.unit.clone(), definition.position);
@@ -170,7 +170,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         if let Some(key) = key
             && self.effects == effects
         {
-            self.memo.remember(key, &self.out[start..]);
+            self.memo.remember(number, key, &self.out[start..]);
         }
         Ok(())
     }

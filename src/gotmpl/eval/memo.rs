@@ -18,65 +18,57 @@ const TRIAL_CALLS: usize = 512;
 
 /// The outputs of all templates. A template is known by its number.
 pub struct Memo<'a, O> {
-    outputs: HashMap<(usize, Value<'a, O>), Range<usize>>,
+    templates: Vec<Outputs<'a, O>>,
     text: String,
-    tallies: Vec<Tally>,
+    entries: usize,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Tally {
+struct Outputs<'a, O> {
+    by_argument: HashMap<Value<'a, O>, Range<usize>>,
     calls: usize,
     hits: usize,
 }
 
-pub enum Recall<'m, 'a, O> {
+pub enum Recall<'m> {
     Known(&'m str),
-    /// Pass the key to [`Memo::remember`] if the call has no effects.
-    Unknown((usize, Value<'a, O>)),
+    /// Worth [remembering](Memo::remember), if the call has no effects.
+    Unknown,
     NotKept,
 }
 
 impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
-    pub fn new() -> Self {
-        Self { outputs: HashMap::default(), text: String::new(), tallies: Vec::new() }
+    pub fn new(templates: usize) -> Self {
+        let none = |_| Outputs { by_argument: HashMap::default(), calls: 0, hits: 0 };
+        Self { templates: (0..templates).map(none).collect(), text: String::new(), entries: 0 }
     }
 
-    /// For when the definitions change.
-    pub fn reset(&mut self, templates: usize) {
-        *self = Self { tallies: vec![Tally::default(); templates], ..Self::new() };
-    }
-
-    pub fn recall(&mut self, template: usize, data: &Value<'a, O>) -> Recall<'_, 'a, O> {
-        let tally = &mut self.tallies[template];
+    #[inline]
+    pub fn recall(&mut self, template: usize, data: &Value<'a, O>) -> Recall<'_> {
+        let outputs = &mut self.templates[template];
         let is_key = match data {
             Value::List(_) | Value::Map(_) => false,
             Value::Text(text) => text.len() <= LONGEST_KEY,
             _ => true,
         };
-        if !is_key || (tally.calls > TRIAL_CALLS && tally.hits < tally.calls / 8) {
+        if !is_key || (outputs.calls > TRIAL_CALLS && outputs.hits < outputs.calls / 8) {
             return Recall::NotKept;
         }
-        tally.calls += 1;
-        let key = (template, data.clone());
-        match self.outputs.get(&key) {
-            Some(range) => {
-                tally.hits += 1;
-                Recall::Known(&self.text[range.clone()])
-            }
-            None => Recall::Unknown(key),
-        }
+        outputs.calls += 1;
+        let Some(range) = outputs.by_argument.get(data) else { return Recall::Unknown };
+        outputs.hits += 1;
+        Recall::Known(&self.text[range.clone()])
     }
 
-    pub fn remember(&mut self, key: (usize, Value<'a, O>), output: &str) {
+    pub fn remember(&mut self, template: usize, data: Value<'a, O>, output: &str) {
         if output.len() > LONGEST_OUTPUT {
             return;
         }
-        if self.text.len() > MOST_BYTES || self.outputs.len() >= MOST_ENTRIES {
-            self.outputs.clear();
-            self.text.clear();
+        if self.text.len() > MOST_BYTES || self.entries == MOST_ENTRIES {
+            *self = Self::new(self.templates.len());
         }
         let start = self.text.len();
         self.text.push_str(output);
-        self.outputs.insert(key, start..self.text.len());
+        self.entries += 1;
+        self.templates[template].by_argument.insert(data, start..self.text.len());
     }
 }

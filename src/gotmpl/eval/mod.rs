@@ -5,6 +5,7 @@ mod compare;
 mod expr;
 mod failure;
 mod machine;
+mod members;
 mod memo;
 mod nodes;
 

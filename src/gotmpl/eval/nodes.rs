@@ -2,7 +2,7 @@
 
 use super::failure::Evaluated;
 use super::machine::{Frame, Machine};
-use crate::gotmpl::syntax::tree::{Expr, Loop, Node};
+use crate::gotmpl::syntax::tree::{Expr, Kind, Loop, Node};
 use crate::gotmpl::{Host, Library, Shape, Value};
 
 /// How a block ended.
@@ -66,9 +66,16 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     }
 
     fn print(&mut self, frame: &Frame<'_, 'a, H::Object>, expr: &Expr) -> Evaluated<()> {
-        let value = self.evaluate(frame, expr)?;
+        let computed;
+        let value = match expr.kind {
+            Kind::Load(slot) => &self.stack[frame.base + slot],
+            _ => {
+                computed = self.evaluate(frame, expr)?;
+                &computed
+            }
+        };
         let start = self.out.len();
-        match &value {
+        match value {
             Value::Text(text) => {
                 self.out.push_str(text);
                 self.budget.count_text(text.len());
