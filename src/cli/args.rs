@@ -67,6 +67,19 @@ pub enum Command {
         #[arg(long)]
         strict: bool,
     },
+    /// Show what changed in meaning between two git revisions
+    Diff {
+        /// The revision to compare with
+        #[arg(default_value = "HEAD")]
+        old: String,
+        /// The revision to compare [default: the work tree]
+        new: Option<String>,
+    },
+    /// Show where a generated file comes from, or which tests a builtin has
+    Explain {
+        /// A file's path or the end of it, a test's hash, or a builtin's name
+        what: String,
+    },
     /// Print the model that templates see, as JSON
     Dump {
         #[arg(value_name = "FILE.def")]
@@ -108,6 +121,9 @@ struct Writing {
     /// Write nothing; print the whole patch, fit for `git apply`
     #[arg(long, group = "mode", help_heading = "Mode")]
     diff: bool,
+    /// Keep running, and regenerate whenever an input changes
+    #[arg(long, group = "mode", help_heading = "Mode")]
+    watch: bool,
 
     /// Only the outputs whose path matches; may be repeated
     #[arg(long, value_name = "GLOB", help_heading = "Output")]
@@ -227,8 +243,14 @@ impl Arguments {
             .is_some_and(|word| StageName::from_str(word, false).is_ok())
         {
             "give one stage at a time; for a folder of that name, use `--out DIR`"
-        } else if arguments.common.format == Format::Markdown {
+        } else if arguments.common.format == Format::Markdown
+            && !matches!(arguments.command, Some(Command::Diff { .. }))
+        {
             "only `defgen diff` has `--format markdown`"
+        } else if arguments.common.format == Format::Github
+            && matches!(arguments.command, Some(Command::Diff { .. } | Command::Explain { .. }))
+        {
+            "`diff` and `explain` make no annotations, and so have no `--format github`"
         } else {
             return arguments;
         };
@@ -272,6 +294,7 @@ impl Writing {
                 .unwrap_or(Mode::Write),
             prune: self.prune,
             force: self.force,
+            watch: self.watch,
             depfile: self.depfile.clone(),
             depfile_target: self.depfile_target.clone(),
         }

@@ -22,22 +22,27 @@ pub struct Job {
     pub mode: Mode,
     pub prune: bool,
     pub force: bool,
+    pub watch: bool,
     pub depfile: Option<PathBuf>,
     pub depfile_target: Option<PathBuf>,
 }
 
 pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
-    let changes = console.with_progress("generating", || match &job.file {
-        Some((def, language)) => crate::render(def, language.as_deref(), &job.options),
-        None => crate::plan(&job.options),
-    })?;
+    let changes = plan(job, console)?;
     let verdict = act(job, &changes, console);
     // The process is about to end, which frees thousands of files faster than dropping them.
     std::mem::forget(changes);
     verdict
 }
 
-fn act(job: &Job, changes: &Changes, console: &Console) -> Result<Verdict> {
+pub fn plan(job: &Job, console: &Console) -> Result<Changes> {
+    console.with_progress("generating", || match &job.file {
+        Some((def, language)) => crate::render(def, language.as_deref(), &job.options),
+        None => crate::plan(&job.options),
+    })
+}
+
+pub fn act(job: &Job, changes: &Changes, console: &Console) -> Result<Verdict> {
     let comparison = &changes.comparison;
     match job.mode {
         Mode::Write => console.with_progress("writing", || save(job, changes))?,

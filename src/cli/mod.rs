@@ -3,9 +3,13 @@
 mod args;
 mod console;
 mod diagnostics;
+mod diff;
+mod explain;
 mod generate;
 mod init;
+mod lint;
 mod report;
+mod watch;
 
 use crate::api::{in_pool, input_path};
 use crate::base::{Diagnostic, Result};
@@ -35,22 +39,25 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn generate(job: &generate::Job, console: &Console) -> Result<Verdict> {
+    if job.watch { watch::run(job, console) } else { generate::run(job, console) }
+}
+
 fn run(arguments: &Arguments, console: &Console) -> Result<Verdict> {
     let options = arguments.common.options();
     match &arguments.command {
-        None => return generate::run(&arguments.job(options), console),
-        Some(Command::Render(render)) => return generate::run(&render.job(options), console),
+        None => return generate(&arguments.job(options), console),
+        Some(Command::Render(render)) => return generate(&render.job(options), console),
         Some(Command::Dump { file, language }) => {
             let workspace = options.workspace()?;
             let entry = workspace.entry_for(&input_path(file)?, language.as_deref());
             console.json(&model_view::language(workspace.load(&entry)?));
         }
-        Some(Command::Lint { files, .. }) => {
-            let workspace = options.workspace()?;
-            for file in files {
-                workspace.load(&workspace.entry_for(&input_path(file)?, None))?;
-            }
+        Some(Command::Lint { files, strict }) => {
+            return lint::run(files, *strict, &options, console);
         }
+        Some(Command::Diff { old, new }) => diff::run(old, new.as_deref(), &options, console)?,
+        Some(Command::Explain { what }) => explain::run(what, &options, console)?,
         Some(Command::Init) => init::run(options.root.as_deref().unwrap_or(".".as_ref()), console)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

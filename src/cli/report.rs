@@ -6,6 +6,7 @@ use super::diagnostics::{annotation, printable};
 use super::generate::{Job, Mode};
 use crate::Changes;
 use crate::base::{names, paths, source};
+use crate::insight::renames;
 use crate::output::{Comparison, Update, Was, patch};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
@@ -14,6 +15,7 @@ use std::fmt::Write;
 /// Longer lists are summed up by folder, unless `-v` asks for every file.
 const MOST_FILES: usize = 20;
 const MOST_FOLDERS: usize = 5;
+const MOST_RENAMES: usize = 2;
 const MOST_DIFFS: usize = 3;
 const DIFF_LINES: usize = 14;
 const DIFF_COLUMNS: usize = 200;
@@ -88,8 +90,7 @@ impl Report<'_> {
         if self.job.mode == Mode::Check || !quiet {
             self.list(&mut text, "orphan", &self.orphans());
         }
-        text + &self.renaming().unwrap_or_default()
-            + &self.remedy().map(|remedy| remedy + "\n").unwrap_or_default()
+        text + &self.renaming() + &self.remedy().map(|remedy| remedy + "\n").unwrap_or_default()
     }
 
     fn list(&self, text: &mut String, label: &str, files: &[&str]) {
@@ -112,31 +113,37 @@ impl Report<'_> {
         }
     }
 
-    /// Tests that go missing beside new orphans were most likely renamed by a change of signature.
-    fn renaming(&self) -> Option<String> {
-        let orphans = self.orphans();
-        let beside = |path: &str| {
-            let folder = paths::parent(path);
-            let from = orphans.partition_point(|orphan| *orphan < folder);
-            orphans[from..].iter().find(|orphan| paths::parent(orphan) == folder).copied()
-        };
-        let orphan = self
-            .updates(Was::Missing)
-            .filter(|update| update.subject.is_some())
-            .find_map(|update| beside(&update.path))?;
-        let old = std::fs::read_to_string(self.comparison.root.join(orphan)).ok()?;
-        let neighbours = self
-            .updates(Was::Missing)
-            .filter(|update| paths::parent(&update.path) == paths::parent(orphan));
-        let signatures: Vec<&str> =
-            neighbours.filter_map(|update| Some(&*update.subject.as_ref()?.signature)).collect();
-        let start = signatures.first()?.split_inclusive(['(', '<']).next()?;
-        let was = old.lines().find_map(|line| Some(&line[line.find(start)?..]))?;
-        let now = signatures.iter().min_by_key(|signature| strsim::levenshtein(was, signature))?;
-        Some(format!(
-            "A test is named by the hash of its signature, so a changed signature renames it. For example:\n  was: {}\n  now: {now}\n",
-            printable(was)
-        ))
+    /// Says why tests go missing beside new orphans, since the lists alone do not.
+    fn renaming(&self) -> String {
+        let mut text = String::new();
+        let renames = renames::find(self.comparison);
+        for rename in renames.iter().take(MOST_RENAMES) {
+            _ = writeln!(
+                text,
+                "{} renamed, because {}. For example:\n  was: {}\n  now: {}",
+                names::count(rename.tests, "test"),
+                rename.cause,
+                rename.was,
+                rename.now
+            );
+        }
+        let others: usize = renames.iter().skip(MOST_RENAMES).map(|rename| rename.tests).sum();
+        if others > 0 {
+            _ = writeln!(text, "{others} more renamed for other names.");
+        }
+        let has_new_tests = self.updates(Was::Missing).any(|update| update.subject.is_some());
+        if has_new_tests && !self.comparison.orphans.is_empty() {
+            text += "A test is named by the hash of its signature; `defgen diff` shows the signatures that changed.\n";
+        }
+        let companions: usize = renames.iter().map(|rename| rename.companions).sum();
+        if companions > 0 {
+            let files = names::count(companions, "expectation file");
+            _ = writeln!(
+                text,
+                "The old names have {files}, which must be made again for the new ones."
+            );
+        }
+        printable(&text)
     }
 
     /// The command that mends what a check found: the user's own, without what only concerns checking.
