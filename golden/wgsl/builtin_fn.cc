@@ -29,6 +29,12 @@ const char* str(BuiltinFn fn) {
             return "arrayLength";
         case BuiltinFn::kBitcast:
             return "bitcast";
+        case BuiltinFn::kBufferLength:
+            return "bufferLength";
+        case BuiltinFn::kBufferView:
+            return "bufferView";
+        case BuiltinFn::kBufferArrayView:
+            return "bufferArrayView";
         case BuiltinFn::kAbs:
             return "abs";
         case BuiltinFn::kSign:

@@ -19,6 +19,9 @@ enum class BuiltinFn : uint8_t {
     kSelect,
     kArrayLength,
     kBitcast,
+    kBufferLength,
+    kBufferView,
+    kBufferArrayView,
     kAbs,
     kSign,
     kMax,
@@ -164,12 +167,15 @@ enum class BuiltinFn : uint8_t {
 };
 
 /// Every builtin function, without kNone.
-inline constexpr std::array<BuiltinFn, 146> kBuiltinFns = {
+inline constexpr std::array<BuiltinFn, 149> kBuiltinFns = {
     BuiltinFn::kAll,
     BuiltinFn::kAny,
     BuiltinFn::kSelect,
     BuiltinFn::kArrayLength,
     BuiltinFn::kBitcast,
+    BuiltinFn::kBufferLength,
+    BuiltinFn::kBufferView,
+    BuiltinFn::kBufferArrayView,
     BuiltinFn::kAbs,
     BuiltinFn::kSign,
     BuiltinFn::kMax,

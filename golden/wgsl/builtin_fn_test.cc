@@ -26,6 +26,9 @@ TEST(BuiltinFnTest, EveryNameMakesTheRoundTrip) {
     ExpectRoundTrip(BuiltinFn::kSelect, "select");
     ExpectRoundTrip(BuiltinFn::kArrayLength, "arrayLength");
     ExpectRoundTrip(BuiltinFn::kBitcast, "bitcast");
+    ExpectRoundTrip(BuiltinFn::kBufferLength, "bufferLength");
+    ExpectRoundTrip(BuiltinFn::kBufferView, "bufferView");
+    ExpectRoundTrip(BuiltinFn::kBufferArrayView, "bufferArrayView");
     ExpectRoundTrip(BuiltinFn::kAbs, "abs");
     ExpectRoundTrip(BuiltinFn::kSign, "sign");
     ExpectRoundTrip(BuiltinFn::kMax, "max");
@@ -167,7 +170,7 @@ TEST(BuiltinFnTest, EveryNameMakesTheRoundTrip) {
     ExpectRoundTrip(BuiltinFn::kTextureSampleCompare, "textureSampleCompare");
     ExpectRoundTrip(BuiltinFn::kTextureSampleCompareLevel, "textureSampleCompareLevel");
     ExpectRoundTrip(BuiltinFn::kTextureGatherCompare, "textureGatherCompare");
-    EXPECT_EQ(kBuiltinFns.size(), 146u);
+    EXPECT_EQ(kBuiltinFns.size(), 149u);
 }
 
 TEST(BuiltinFnTest, NearMissesAreNoBuiltins) {
@@ -178,6 +181,9 @@ TEST(BuiltinFnTest, NearMissesAreNoBuiltins) {
         "selec", "select_", "SELECT",
         "arrayLengt", "arrayLength_", "ARRAYLENGTH",
         "bitcas", "bitcast_", "BITCAST",
+        "bufferLengt", "bufferLength_", "BUFFERLENGTH",
+        "bufferVie", "bufferView_", "BUFFERVIEW",
+        "bufferArrayVie", "bufferArrayView_", "BUFFERARRAYVIEW",
         "ab", "abs_", "ABS",
         "sig", "sign_", "SIGN",
         "ma", "max_", "MAX",

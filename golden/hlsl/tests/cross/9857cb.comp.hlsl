@@ -11,5 +11,5 @@ RWStructuredBuffer<half3> result : register(u0);
 void main() {
   half3 arg_0 = (half3)1.h;
   half3 arg_1 = (half3)1.h;
-  result[0] = cross(arg_0, arg_1);
+  result[0] = (half3)cross(arg_0, arg_1);
 }
