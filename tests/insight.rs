@@ -206,7 +206,7 @@ fn a_checkout_is_checked_against_its_cpp() {
         (
             "src/tint/lang/core/intrinsic/type_matchers.h",
             &format!(
-                "inline bool MatchGram();\n#define BOTH(n) JOIN(MatchT, n) \\\n JOIN(BuildT, n)\n{matchers}"
+                "inline bool MatchGram();\n#define BOTH(n) JOIN(MatchT, n) \\\n JOIN2(Build, T, n)\n{matchers}"
             ),
         ),
         ("src/tint/lang/core/constant/eval.h", "class Eval { Result Weigh(); };\n"),

@@ -13,7 +13,7 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Knowledge {
-    paste_macro: String,
+    paste_macros: Vec<String>,
     side_effects: Need,
     type_functions: Need,
     const_functions: Need,
@@ -192,7 +192,7 @@ impl Checker<'_> {
             text.push('\n');
             first.get_or_insert(landmark);
         }
-        Ok(first.map(|first| (Words::of(&text, &self.knowledge.paste_macro), first)))
+        Ok(first.map(|first| (Words::of(&text, &self.knowledge.paste_macros), first)))
     }
 
     fn find(&self, file: &str, landmark: &str) -> Result<Option<Span>> {

@@ -6,20 +6,22 @@ use crate::base::HashMap;
 pub struct Words(String);
 
 impl Words {
-    /// `paste` is the macro that joins two words into one. The names that it makes count as written.
-    pub fn of(text: &str, paste: &str) -> Self {
+    /// `pasters` are the macros that join their arguments into one word. The words that they make
+    /// from another macro's first argument count as written.
+    pub fn of(text: &str, pasters: &[String]) -> Self {
         let code = without_comments(text).replace("\\\n", " ");
         let mut all = spaced(&code);
-        let mut prefixes: HashMap<&str, Vec<&str>> = HashMap::default();
+        let mut macros: HashMap<&str, (&str, &str)> = HashMap::default();
         for line in code.lines() {
-            match words(line).collect::<Vec<_>>()[..] {
-                ["define", name, ref body @ ..] => {
-                    let pasted = body.windows(2).filter(|pair| pair[0] == paste);
-                    prefixes.insert(name, pasted.map(|pair| pair[1]).collect());
-                }
+            match words(line).take(3).collect::<Vec<_>>()[..] {
+                ["define", name, parameter] => drop(macros.insert(name, (parameter, line))),
                 [name, argument, ..] => {
-                    for prefix in prefixes.get(name).into_iter().flatten() {
-                        all.extend([prefix, argument, " "]);
+                    let Some(&(parameter, body)) = macros.get(name) else { continue };
+                    for pieces in pasters.iter().flat_map(|paster| argument_lists(body, paster)) {
+                        all.extend(
+                            words(pieces).map(|it| if it == parameter { argument } else { it }),
+                        );
+                        all.push(' ');
                     }
                 }
                 _ => {}
@@ -34,13 +36,18 @@ impl Words {
     }
 
     /// The words that directly follow those of `phrase`.
-    pub fn after<'a>(&'a self, phrase: &str) -> Vec<&'a str> {
+    pub fn after(&self, phrase: &str) -> Vec<&str> {
         self.0.split(&spaced(phrase)).skip(1).filter_map(|rest| rest.split(' ').next()).collect()
     }
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// What stands between the brackets in each call of `function`.
+fn argument_lists<'a>(text: &'a str, function: &str) -> impl Iterator<Item = &'a str> {
+    text.split(function).skip(1).filter_map(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0))
 }
 
 fn spaced(text: &str) -> String {
