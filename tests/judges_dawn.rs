@@ -70,6 +70,8 @@ fn hlsl() {
         ("InterlockedMin64", 2),
         ("modf", 4),
         ("mul", 45),
+        // glslang 12.0 crashes on the overload for one `half`.
+        ("frexp", 1),
         // Shader Models 6.4 and 6.6, and HLSL 2021.
         ("dot4add_i8packed", 2),
         ("dot4add_u8packed", 2),
