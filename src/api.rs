@@ -3,7 +3,7 @@
 use crate::base::inputs::{Disk, Inputs};
 use crate::base::plan::Plan;
 use crate::base::{Diagnostic, Diagnostics, Result, limits, paths};
-use crate::output::{self, Comparison};
+use crate::output::{self, Comparison, Destination};
 use crate::project::{self, Overrides, Workspace};
 use crate::stages::{self, Stage};
 use crate::year2021;
@@ -70,9 +70,12 @@ impl Changes {
             .out
             .as_deref()
             .map_or_else(|| Ok(workspace.inputs.root().to_owned()), absolute)?;
-        let (workspace, plan) = (Arc::new(workspace), Arc::new(Plan::new(options.filter()?)));
+        let workspace = Arc::new(workspace);
+        let destination = Arc::new(Destination::new(workspace.clone(), root)?);
+        let early = destination.clone();
+        let plan = Arc::new(Plan::screened(options.filter()?, move |output| early.holds(output)));
         let contents = stages::plan(&workspace, &plan, &options.stages, options.dot)?;
-        let comparison = output::compare(&workspace, &plan, contents, root)?;
+        let comparison = destination.compare(&plan, contents)?;
         if !options.only.is_empty()
             && comparison.updates.is_empty()
             && comparison.current.is_empty()

@@ -58,7 +58,7 @@ impl HeaderFormat {
 
     /// How far into a file its banner can lie.
     pub fn reach(&self) -> usize {
-        self.license.len() + self.banner.len() + 4096
+        (2 * (self.license.len() + self.banner.len())).max(4096)
     }
 
     /// If `file` carries this project's banner, the template that the banner names (or "").

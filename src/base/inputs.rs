@@ -145,30 +145,35 @@ impl Inputs {
 /// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.
 /// Links count as files and are not followed.
 pub fn walk(root: &Path, folder: &str) -> Result<Vec<String>> {
-    if !root.join(folder).is_dir() {
-        return Ok(Vec::new());
-    }
-    let mut files = walk_folder(root, folder)?;
-    files.par_sort();
-    Ok(files)
+    if root.join(folder).is_dir() { walk_folder(root, folder) } else { Ok(Vec::new()) }
 }
 
-/// One level at a time, so that subfolders are walked in parallel.
+/// One level at a time, so that subfolders are walked in parallel and only short names are sorted.
 fn walk_folder(root: &Path, folder: &str) -> Result<Vec<String>> {
-    let (mut files, mut folders) = (Vec::new(), Vec::new());
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let mut entries = Vec::new();
     for entry in WalkDir::new(root.join(folder)).min_depth(1).max_depth(1) {
         let entry =
             entry.map_err(|error| Diagnostic::error(format!("cannot list `{folder}`: {error}")))?;
-        let name = entry.file_name().to_string_lossy();
-        let path = if folder.is_empty() { name.to_string() } else { [folder, &name].join("/") };
-        if !entry.file_type().is_dir() {
-            files.push(path);
-        } else if name != ".git" {
-            folders.push(path);
+        // With its `/`, a folder sorts where its files belong.
+        let ending = if entry.file_type().is_dir() { "/" } else { "" };
+        entries.push([&prefix, &*entry.file_name().to_string_lossy(), ending].concat());
+    }
+    entries.retain(|path| &path[prefix.len()..] != ".git/");
+    entries
+        .sort_unstable_by(|a, b| a.as_bytes()[prefix.len()..].cmp(&b.as_bytes()[prefix.len()..]));
+
+    let folders: Vec<_> = entries.iter().filter_map(|path| path.strip_suffix('/')).collect();
+    let nested: Vec<_> =
+        folders.par_iter().map(|folder| walk_folder(root, folder)).collect::<Result<_>>()?;
+    let mut files = Vec::with_capacity(entries.len() + nested.iter().map(Vec::len).sum::<usize>());
+    let mut nested = nested.into_iter();
+    for path in entries {
+        if path.ends_with('/') {
+            files.extend(nested.next().unwrap_or_default())
+        } else {
+            files.push(path)
         }
     }
-    let nested: Result<Vec<_>> =
-        folders.par_iter().map(|folder| walk_folder(root, folder)).collect();
-    files.extend(nested?.into_iter().flatten());
     Ok(files)
 }

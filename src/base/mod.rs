@@ -9,6 +9,7 @@ pub mod names;
 pub mod paths;
 pub mod plan;
 pub mod program;
+mod screening;
 pub mod source;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Result};

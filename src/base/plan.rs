@@ -1,8 +1,10 @@
 //! What a run means to generate. Stages only add to the plan; none of them touches an output file.
 
 use super::header::Header;
+use super::screening::Screening;
 use super::{Diagnostic, Result, Span, limits, paths};
 use globset::GlobSet;
+use rayon::slice::ParallelSliceMut;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -44,23 +46,39 @@ pub struct Remark {
 }
 
 /// Collects the outputs of all stages, from any thread.
-#[derive(Default)]
 pub struct Plan {
     only: Option<GlobSet>,
     bytes: AtomicUsize,
+    outputs: Screening<Output>,
+    /// All but the outputs.
     contents: Mutex<Contents>,
 }
 
 #[derive(Default)]
 pub struct Contents {
     pub outputs: Vec<Output>,
+    /// For each output, whether the disk is already known to hold it.
+    pub seen_on_disk: Vec<bool>,
     pub territories: Vec<Territory>,
     pub remarks: Vec<Remark>,
 }
 
 impl Plan {
     pub fn new(only: Option<GlobSet>) -> Self {
-        Self { only, ..Self::default() }
+        Self::screened(only, |_| false)
+    }
+
+    /// A plan that spends idle threads on asking whether each output `is_on_disk`.
+    pub fn screened(
+        only: Option<GlobSet>,
+        is_on_disk: impl Fn(&Output) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            only,
+            bytes: 0.into(),
+            outputs: Screening::new(is_on_disk),
+            contents: Mutex::default(),
+        }
     }
 
     /// Whether `--only` lets this path through, so that a stage can skip costly work for it.
@@ -104,7 +122,7 @@ impl Plan {
     /// The second half of `add`, for a stage that renders in parallel but must add in order.
     pub fn insert(&self, output: Output) {
         if self.wants(&output.path) {
-            self.contents.lock().unwrap().outputs.push(output);
+            self.outputs.push(output);
         }
     }
 
@@ -120,18 +138,20 @@ impl Plan {
     pub fn finish(&self) -> Result<Contents> {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
-        contents
-            .outputs
-            .sort_by(|a, b| (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template)));
+        let mut outputs = self.outputs.finish();
+        outputs.par_sort_by(|(a, _), (b, _)| {
+            (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template))
+        });
         let mut errors = super::Diagnostics::default();
-        contents.outputs.dedup_by(|later, kept| {
-            let same_path = later.path == kept.path;
+        outputs.dedup_by(|later, kept| {
+            let same_path = later.0.path == kept.0.path;
             if same_path {
-                errors.absorb(check_shared_path(kept, later).map_err(|error| *error));
+                errors.absorb(check_shared_path(&kept.0, &later.0).map_err(|error| *error));
                 std::mem::swap(later, kept);
             }
             same_path
         });
+        (contents.outputs, contents.seen_on_disk) = outputs.into_iter().unzip();
         let is_output = |path| {
             contents.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
         };

@@ -13,7 +13,9 @@ pub fn find(root: &Path, name: &str) -> Result<PathBuf> {
         _ => "linux64",
     };
     let own = root.join("buildtools").join(platform).join(name);
-    which::which(&own).or_else(|_| which::which(name)).map_err(|_| {
+    // Absolute, because it will run in another folder.
+    let found = which::which(&own).or_else(|_| which::which(name));
+    found.map(|path| std::path::absolute(&path).unwrap_or(path)).map_err(|_| {
         Diagnostic::error(format!(
             "cannot find `{name}`, which this checkout's files are formatted with"
         ))

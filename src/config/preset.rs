@@ -49,5 +49,11 @@ pub struct Era {
 #[serde(deny_unknown_fields)]
 pub struct Formatter {
     pub program: String,
-    pub endings: Vec<String>,
+    endings: Vec<String>,
+}
+
+impl Formatter {
+    pub fn applies_to(&self, path: &str) -> bool {
+        self.endings.iter().any(|ending| path.ends_with(ending))
+    }
 }

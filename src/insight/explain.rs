@@ -154,7 +154,8 @@ fn on_disk<'a>(trial: Trial, languages: &[Loaded<'a>]) -> Result<Vec<File<'a>>> 
     });
     let mut files: Vec<_> = planned.collect();
     let root = trial.workspace.inputs.root().to_owned();
-    let comparison = output::compare(&trial.workspace, &trial.plan, trial.contents, root)?;
+    let comparison =
+        output::Destination::new(trial.workspace, root)?.compare(&trial.plan, trial.contents)?;
     for update in comparison.updates {
         if let Ok(index) = files.binary_search_by(|file| file.path.cmp(&update.path)) {
             files[index].state = match update.was {

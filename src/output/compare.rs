@@ -29,11 +29,12 @@ pub fn file(
     format: &HeaderFormat,
     output: &Output,
     this_year: &str,
-    buffer: &mut Vec<u8>,
 ) -> Result<Option<Update>> {
-    let exists = match super::read_start(&root.join(&output.path), limits::OUTPUT_BYTES, buffer) {
-        Ok(()) => true,
-        Err(error) if error.kind() == ErrorKind::NotFound => false,
+    let expected = format.reach() + output.body.len();
+    let on_disk = match super::read_start(&root.join(&output.path), expected, limits::OUTPUT_BYTES)
+    {
+        Ok(bytes) => Some(bytes),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => {
             return Err(Diagnostic::error(format!(
                 "cannot read the output `{}`: {error}",
@@ -42,6 +43,7 @@ pub fn file(
             .into());
         }
     };
+    let buffer = on_disk.as_deref().unwrap_or_default();
     let header = output.header.with_year(output.header.year_in(buffer).unwrap_or(this_year));
     if buffer.strip_prefix(header.as_bytes()) == Some(output.body.as_bytes()) {
         return Ok(None);
@@ -50,10 +52,10 @@ pub fn file(
     if source::with_newlines(old.trim_start_matches('\u{feff}')) == source::with_newlines(&new) {
         return Ok(None);
     }
-    let was = match exists {
-        false => Was::Missing,
-        true if old.trim().is_empty() || format.owner(buffer).is_some() => Was::Stale,
-        true => Was::HandWritten,
+    let was = match on_disk {
+        None => Was::Missing,
+        Some(_) if old.trim().is_empty() || format.owner(buffer).is_some() => Was::Stale,
+        Some(_) => Was::HandWritten,
     };
     Ok(Some(Update {
         path: output.path.clone(),

@@ -10,12 +10,14 @@ pub mod write;
 pub use compare::{Update, Was};
 pub use orphans::Orphan;
 
-use crate::base::plan::Contents;
-use crate::base::plan::{Plan, Remark};
+use crate::base::plan::{Contents, Output, Plan, Remark};
 use crate::base::{Diagnostic, Diagnostics, Result};
 use crate::project::Workspace;
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// How the disk differs from the plan. Every list is sorted by path.
 pub struct Comparison {
@@ -30,41 +32,44 @@ pub struct Comparison {
     debris: Vec<String>,
 }
 
-pub fn compare(
-    workspace: &Workspace,
-    plan: &Plan,
-    contents: Contents,
+/// The output root of one run.
+pub struct Destination {
+    workspace: Arc<Workspace>,
     root: PathBuf,
-) -> Result<Comparison> {
-    let year = this_year()?;
-    let Contents { outputs, territories, remarks } = contents;
-    let (updates, leftovers) = rayon::join(
-        || {
-            outputs
-                .par_iter()
-                .map_init(Vec::new, |buffer, output| {
-                    compare::file(&root, &workspace.header, output, &year, buffer)
-                })
-                .collect::<Vec<_>>()
-        },
-        || orphans::find(workspace, plan, &root, &territories, &outputs),
-    );
-    let (updates, orphans::Leftovers { orphans, debris }) =
-        (Diagnostics::gather(updates)?, leftovers?);
-    let current = outputs
-        .into_iter()
-        .zip(&updates)
-        .filter(|(_, update)| update.is_none())
-        .map(|(output, _)| output.path);
-    let current = current.collect();
-    Ok(Comparison {
-        root,
-        updates: updates.into_iter().flatten().collect(),
-        current,
-        orphans,
-        remarks,
-        debris,
-    })
+    /// The copyright year of a new file.
+    year: String,
+}
+
+impl Destination {
+    pub fn new(workspace: Arc<Workspace>, root: PathBuf) -> Result<Self> {
+        Ok(Self { workspace, root, year: this_year()? })
+    }
+
+    /// Whether the disk holds an output as a stage has just planned it.
+    pub fn holds(&self, output: &Output) -> bool {
+        let is_final =
+            self.workspace.formatter().is_none_or(|formatter| !formatter.applies_to(&output.path));
+        is_final && matches!(self.update(output), Ok(None))
+    }
+
+    pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
+        let Contents { outputs, seen_on_disk, territories, remarks } = contents;
+        let update = |(output, is_there)| if is_there { Ok(None) } else { self.update(output) };
+        let (updates, leftovers) = rayon::join(
+            || outputs.par_iter().zip(seen_on_disk).map(update).collect::<Vec<_>>(),
+            || orphans::find(&self.workspace, plan, &self.root, &territories, &outputs),
+        );
+        let (updates, orphans::Leftovers { orphans, debris }) =
+            (Diagnostics::gather(updates)?, leftovers?);
+        let current = outputs.into_iter().zip(&updates).filter(|(_, update)| update.is_none());
+        let current = current.map(|(output, _)| output.path).collect();
+        let updates = updates.into_iter().flatten().collect();
+        Ok(Comparison { root: self.root.clone(), updates, current, orphans, remarks, debris })
+    }
+
+    fn update(&self, output: &Output) -> Result<Option<Update>> {
+        compare::file(&self.root, &self.workspace.header, output, &self.year)
+    }
 }
 
 /// The year of a new file.
@@ -82,10 +87,9 @@ fn this_year() -> Result<String> {
     Ok(jiff::tz::TimeZone::UTC.to_datetime(now).year().to_string())
 }
 
-/// Reads at most `most` bytes of a file into `buffer`.
-fn read_start(path: &std::path::Path, most: usize, buffer: &mut Vec<u8>) -> std::io::Result<()> {
-    use std::io::Read;
-    buffer.clear();
-    buffer.reserve(most.min(1 << 16));
-    std::fs::File::open(path)?.take(most as u64).read_to_end(buffer).map(drop)
+/// The first `most` bytes of a file, which is `expected` to have about that many.
+fn read_start(path: &Path, expected: usize, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected);
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -2,7 +2,7 @@
 
 use super::write::is_temporary;
 use crate::base::plan::{Output, Plan, Territory};
-use crate::base::{Result, inputs, paths};
+use crate::base::{Result, inputs};
 use crate::project::Workspace;
 use rayon::prelude::*;
 use std::path::Path;
@@ -35,7 +35,9 @@ pub fn find(
 ) -> Result<Leftovers> {
     let is_planned =
         |path: &str| outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok();
-    let is_companion = |path: &str| paths::file_name(path).contains(COMPANION);
+    let (companion, reach) = (memchr::memmem::Finder::new(COMPANION), workspace.header.reach());
+    let is_companion =
+        |path: &str| companion.find(path.as_bytes()).is_some_and(|at| !path[at..].contains('/'));
     let mut found = Leftovers::default();
     for territory in territories {
         let files = match root == workspace.inputs.root() {
@@ -50,11 +52,13 @@ pub fn find(
                 && !is_temporary(path)
                 && plan.wants(path)
         });
-        let orphans = candidates.map_init(Vec::new, |head, (index, path)| {
+        let orphans = candidates.map(|(index, path)| {
             // What cannot be read shows no banner, and so is not ours to delete.
-            super::read_start(&root.join(path), workspace.header.reach(), head).ok()?;
-            let template =
-                workspace.header.owner(head).filter(|template| (territory.owns)(path, template))?;
+            let head = super::read_start(&root.join(path), reach, reach).ok()?;
+            let template = workspace
+                .header
+                .owner(&head)
+                .filter(|template| (territory.owns)(path, template))?;
             let suffixed = files[index + 1..]
                 .iter()
                 .map_while(|other| Some((other, other.strip_prefix(path)?)));

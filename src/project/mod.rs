@@ -10,6 +10,7 @@ use crate::base::header::HeaderFormat;
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result, Source, Span, paths};
 use crate::config::build::BuildSettings;
+use crate::config::preset::Formatter;
 use crate::config::settings::{self, LanguageSettings, Settings};
 use crate::config::toml_file;
 use crate::derive::Language;
@@ -194,6 +195,11 @@ impl Workspace {
             let stem = paths::file_name(&def).split('.').next().unwrap_or_default();
             LanguageEntry { name: name.unwrap_or(stem).to_owned(), def, ..LanguageEntry::default() }
         })
+    }
+
+    /// The program that C++ outputs pass through, in the eras that have one.
+    pub fn formatter(&self) -> Option<&Formatter> {
+        self.checkout.as_ref()?.formatter.as_ref()
     }
 
     /// The language's model and rules.

@@ -54,14 +54,9 @@ pub fn plan(workspace: &Arc<Workspace>, plan: &Arc<Plan>, folders: &[String]) ->
 
 /// Passes the outputs through the formatter of the checkout's era, if it has one.
 pub fn format(workspace: &Workspace, outputs: &mut [Output]) -> Result<()> {
-    let Some(formatter) =
-        workspace.checkout.as_ref().and_then(|checkout| checkout.formatter.as_ref())
-    else {
-        return Ok(());
-    };
-    let is_formatted =
-        |output: &&mut Output| formatter.endings.iter().any(|ending| output.path.ends_with(ending));
-    let mut outputs: Vec<_> = outputs.iter_mut().filter(is_formatted).collect();
+    let Some(formatter) = workspace.formatter() else { return Ok(()) };
+    let mut outputs: Vec<_> =
+        outputs.iter_mut().filter(|output| formatter.applies_to(&output.path)).collect();
     if outputs.is_empty() {
         return Ok(());
     }
