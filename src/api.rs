@@ -2,11 +2,10 @@
 
 use crate::base::inputs::{Disk, Inputs};
 use crate::base::plan::Plan;
-use crate::base::{Diagnostic, Diagnostics, Result, limits, paths};
+use crate::base::{Diagnostic, Diagnostics, HashSet, Result, limits, paths};
 use crate::output::{self, Comparison, Destination};
 use crate::project::{self, Overrides, Workspace};
 use crate::stages::{self, Stage};
-use crate::year2021;
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -104,7 +103,20 @@ impl Changes {
 
     /// Every file that the outputs were made from.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        self.workspace.inputs.files_read()
+        // The build stage reads its own outputs, and a build system would take that for a cycle.
+        let outputs: HashSet<_> =
+            self.outputs().map(|path| self.comparison.root.join(path)).collect();
+        self.workspace
+            .inputs
+            .files_read()
+            .into_iter()
+            .filter(|file| !outputs.contains(file))
+            .collect()
+    }
+
+    /// Every output, stale or not, from the output root and in no particular order.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.stale().chain(self.comparison.current.iter().map(String::as_str))
     }
 
     /// Writes the stale files. It refuses, and writes none, if a hand-written file is in the way.
@@ -139,8 +151,7 @@ impl Options {
 
     /// The project if there is one, else the current folder with no settings.
     pub(crate) fn workspace(&self) -> Result<Workspace> {
-        Workspace::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
-            .map(year2021::adopt)
+        stages::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
     }
 
     pub(crate) fn root_or_current(&self) -> Result<PathBuf> {

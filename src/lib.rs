@@ -36,20 +36,20 @@
 //! ```
 
 // docs/architecture.md shows the layers; each module uses only those below it.
-pub mod base;
-pub mod buildgraph;
-pub mod config;
-pub mod derive;
-pub mod engine;
-pub mod gotmpl;
-pub mod insight;
-pub mod output;
-pub mod project;
-pub mod rules;
-pub mod sema;
-pub mod stages;
-pub mod syntax;
-pub mod year2021;
+mod base;
+mod buildgraph;
+mod config;
+mod derive;
+mod engine;
+mod gotmpl;
+mod insight;
+mod output;
+mod project;
+mod rules;
+mod sema;
+mod stages;
+mod syntax;
+mod year2021;
 
 mod api;
 #[doc(hidden)]

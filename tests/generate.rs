@@ -177,8 +177,7 @@ fn reports_for_machines_escape_what_users_named() {
     );
     assert_eq!(report["missing"][0], "a,b 100%/builtin_fn.cc");
     assert_eq!(
-        shlex::split(report["remedy"].as_str().unwrap().trim_start_matches("To mend this, run: "))
-            .unwrap(),
+        shlex::split(report["remedy"].as_str().unwrap()).unwrap(),
         ["defgen", "--out", "it's $HOME"]
     );
 }

@@ -1,4 +1,4 @@
-//! Sizes past which input is refused. Each is far above real use; `docs/limits.md` lists them.
+//! Sizes past which input is refused. Each is far above real use; `docs/usage.md` lists them.
 
 /// Bytes in one input file.
 pub const INPUT_BYTES: u64 = 16 << 20;

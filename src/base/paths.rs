@@ -30,6 +30,17 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// `folder/name`, where either may be empty.
+pub fn child(folder: &str, name: &str) -> String {
+    let slash = if folder.is_empty() || name.is_empty() { "" } else { "/" };
+    [folder, slash, name].concat()
+}
+
+/// The file that `path` writes, if it is a template of either engine.
+pub fn output_of(path: &str) -> Option<&str> {
+    path.strip_suffix(".tmpl").or_else(|| path.strip_suffix(".tera"))
+}
+
 /// The rest of `path` below `folder`. Every path is below the empty folder.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }

@@ -41,6 +41,8 @@ type OwnerTest = dyn Fn(&str, &str) -> bool + Send + Sync;
 #[derive(Debug)]
 pub struct Remark {
     pub summary: String,
+    /// Whether even the summary waits for `-v`.
+    pub is_minor: bool,
     /// Shown with `-v`.
     pub details: Vec<String>,
 }

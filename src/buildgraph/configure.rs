@@ -6,8 +6,8 @@ use super::json::{Findings, Reader, Text};
 use super::layout::{FolderId, Layout, TargetId};
 use super::pattern;
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Result, Source, Span};
-use crate::config::build::{BuildRules, Switch, child};
+use crate::base::{Diagnostic, Result, Source, Span, paths};
+use crate::config::build::{BuildRules, Switch};
 use jsonc_parser::ast::Value;
 use std::sync::Arc;
 
@@ -81,7 +81,7 @@ impl Configurer<'_> {
     }
 
     fn config_of(&self, folder: FolderId) -> Result<Option<Arc<Source>>> {
-        let path = child(&self.layout.folders[folder].path, CONFIG_FILE);
+        let path = paths::child(&self.layout.folders[folder].path, CONFIG_FILE);
         let from_root = self.rules.in_sources(&path);
         let source = self.inputs.optional(&from_root, None)?;
         if source.is_none() && self.tree.binary_search(&path.as_str()).is_ok() {

@@ -16,19 +16,14 @@ pub(super) struct SourceFile<'a> {
     pub kind: KindId,
 }
 
-/// The file that `path` writes, if it is a template.
-pub fn output_of(path: &str) -> Option<&str> {
-    path.strip_suffix(".tmpl").or_else(|| path.strip_suffix(".tera"))
-}
-
 /// The sources among `tree`, in order. What a template writes is left out: it may be stale or
 /// missing until this run ends, so the template speaks for it.
 pub(super) fn select<'a>(tree: &[&'a str], rules: &BuildRules) -> Vec<SourceFile<'a>> {
-    let outputs: HashSet<&str> = tree.iter().copied().filter_map(output_of).collect();
+    let outputs: HashSet<&str> = tree.iter().copied().filter_map(paths::output_of).collect();
     let is_wanted =
         |path: &&str| !outputs.contains(path) && !pattern::matches_any(&rules.exclude, path);
     let classify = |path: &'a str| {
-        let output = output_of(path);
+        let output = paths::output_of(path);
         let kind = kind_of(paths::file_name(output.unwrap_or(path)), rules)?;
         Some(SourceFile { path, output, kind })
     };

@@ -75,8 +75,7 @@ fn save(job: &Job, changes: &Changes) -> Result<()> {
 /// The outputs as the build system knows them: below `--out` as it was typed.
 fn targets(job: &Job, changes: &Changes) -> Vec<PathBuf> {
     let root = job.options.out.as_ref().unwrap_or(&changes.comparison.root);
-    let mut outputs: Vec<&str> =
-        changes.stale().chain(changes.comparison.current.iter().map(String::as_str)).collect();
+    let mut outputs: Vec<&str> = changes.outputs().collect();
     outputs.sort_unstable();
     job.depfile_target
         .clone()

@@ -90,7 +90,7 @@ impl Report<'_> {
         if self.job.mode == Mode::Check || !quiet {
             self.list(&mut text, "orphan", &self.orphans());
         }
-        text + &self.renaming() + &self.remedy().map(|remedy| remedy + "\n").unwrap_or_default()
+        text + &self.renaming() + &self.advice().map(|advice| advice + "\n").unwrap_or_default()
     }
 
     fn list(&self, text: &mut String, label: &str, files: &[&str]) {
@@ -166,17 +166,20 @@ impl Report<'_> {
             }
         }
         words.extend(prunes.then(|| "--prune".to_owned()));
-        let first = if self.updates(Was::HandWritten).next().is_some() {
-            "move the hand-written files away and "
-        } else {
-            ""
-        };
-        Some(format!("To mend this, {first}run: {}", words.join(" ")))
+        Some(words.join(" "))
+    }
+
+    fn advice(&self) -> Option<String> {
+        let is_blocked = self.updates(Was::HandWritten).next().is_some();
+        let first = if is_blocked { "move the hand-written files away and " } else { "" };
+        Some(format!("To mend this, {first}run: {}", printable(&self.remedy()?)))
     }
 
     fn remarks(&self) -> String {
         let mut text = String::new();
-        for remark in &self.comparison.remarks {
+        for remark in
+            self.comparison.remarks.iter().filter(|remark| self.verbose || !remark.is_minor)
+        {
             _ = writeln!(
                 text,
                 "{}{}",
@@ -233,10 +236,10 @@ impl Report<'_> {
     }
 
     fn github(&self) -> Vec<String> {
-        let remedy = self.remedy().map(|remedy| format!(" {remedy}")).unwrap_or_default();
+        let advice = self.advice().map(|advice| format!(" {advice}")).unwrap_or_default();
         let mut lines = Vec::new();
         let mut annotate = |level, files: Vec<&str>, problem: &str| {
-            let message = format!("This file {problem}.{remedy}");
+            let message = format!("This file {problem}.{advice}");
             lines.extend(
                 files.iter().map(|path| annotation(level, &[("file", path.to_string())], &message)),
             );

@@ -178,14 +178,8 @@ impl BuildRules {
 
     /// A path in the source tree, as a path from the root.
     pub fn in_sources(&self, path: &str) -> String {
-        child(&self.sources, path)
+        paths::child(&self.sources, path)
     }
-}
-
-/// `folder/name`, where either may be empty.
-pub fn child(folder: &str, name: &str) -> String {
-    let slash = if folder.is_empty() || name.is_empty() { "" } else { "/" };
-    [folder, slash, name].concat()
 }
 
 impl When {

@@ -32,7 +32,7 @@ pub struct LanguageSettings {
     pub def: Spanned<String>,
     pub out: Spanned<String>,
     pub rules: Option<Spanned<String>>,
-    /// The builtins that get tests; all by default.
+    /// The tests to write, each as `builtin` or `builtin/hash`; all by default.
     pub tests: Option<Vec<Glob>>,
     /// A language whose shared overloads must agree with this one's.
     pub mirrors: Option<Spanned<String>>,

@@ -9,4 +9,4 @@ pub mod spell;
 pub mod table;
 
 pub use language::Language;
-pub use permute::{Permutation, Permutations};
+pub use permute::Permutation;

@@ -12,7 +12,6 @@ pub trait Symbol: Copy + 'static {
 }
 
 /// Declares an enum that is a [`Symbol`]. Templates spell each variant as Rust does.
-#[macro_export]
 macro_rules! symbols {
     ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($variant:ident),* $(,)? }) => {
         $(#[$meta])*
@@ -26,7 +25,7 @@ macro_rules! symbols {
         }
     };
 }
-pub use symbols;
+pub(crate) use symbols;
 
 /// What Go's reflection would find an object to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -109,7 +109,7 @@ fn words(path: &str) -> impl Iterator<Item = &str> {
 
 fn files<'a>(snapshot: &Snapshot, languages: &[Loaded<'a>], what: &str) -> Result<Vec<File<'a>>> {
     // What a compiler made of a test is explained by the test.
-    let what = what.split_once(".expected.").map_or(what, |(test, _)| test);
+    let what = what.split_once(output::COMPANION).map_or(what, |(test, _)| test);
     let only = Some(filter(what)?);
     let is_test = words(paths::file_name(what)).any(is_hash);
     if !is_test {

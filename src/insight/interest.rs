@@ -37,7 +37,7 @@ impl Interest {
         let inputs = Inputs::new(root, attempts.clone());
         let workspace = match single {
             Some((def, language)) => Ok(Workspace::single(inputs, overrides, def, language)),
-            None => Workspace::open(inputs, overrides),
+            None => crate::stages::open(inputs, overrides),
         };
         let mut folders = Vec::new();
         if let Ok(workspace) = &workspace {

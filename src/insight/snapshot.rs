@@ -2,7 +2,7 @@
 
 use crate::base::inputs::{Inputs, Store};
 use crate::base::plan::{Contents, Plan};
-use crate::base::{Diagnostics, HashMap, Result, Span};
+use crate::base::{Diagnostics, HashMap, Result, Span, paths};
 use crate::derive::Language;
 use crate::project::{LanguageEntry, Overrides, Workspace};
 use crate::stages::{self, Stage};
@@ -45,7 +45,7 @@ impl Snapshot {
         store: impl Store + 'static,
         overrides: &Overrides,
     ) -> Result<Self> {
-        Ok(Self::new(Workspace::open(Inputs::new(root, store), overrides)?, overrides.clone()))
+        Ok(Self::new(stages::open(Inputs::new(root, store), overrides)?, overrides.clone()))
     }
 
     pub(super) fn load<'a>(&'a self, entries: &'a [LanguageEntry]) -> Result<Vec<Loaded<'a>>> {
@@ -156,6 +156,5 @@ impl Store for Edited {
 /// Whether a stage takes a file of this name for a template, or for a part of one.
 pub(super) fn is_template(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.strip_suffix(".inc").unwrap_or(&name);
-    name.ends_with(".tera") || name.ends_with(".tmpl")
+    paths::output_of(name.strip_suffix(".inc").unwrap_or(&name)).is_some()
 }

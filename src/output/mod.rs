@@ -8,7 +8,7 @@ pub mod patch;
 pub mod write;
 
 pub use compare::{Update, Was};
-pub use orphans::Orphan;
+pub use orphans::{COMPANION, Orphan};
 
 use crate::base::plan::{Contents, Output, Plan, Remark};
 use crate::base::{Diagnostic, Diagnostics, Result};

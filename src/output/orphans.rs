@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// A file `X.expected.Y` is what a compiler made of the test `X`.
-const COMPANION: &str = ".expected.";
+pub const COMPANION: &str = ".expected.";
 
 pub struct Orphan {
     pub path: String,

@@ -4,11 +4,14 @@ use crate::base::{Source, paths};
 use include_dir::{Dir, DirEntry, File, include_dir};
 use std::sync::Arc;
 
+/// What the path of a built-in file starts with in messages.
+pub const BUILT_IN: &str = "<built in>";
+
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static DEFS: Dir = include_dir!("$CARGO_MANIFEST_DIR/defs");
 
 fn source(folder: &str, file: &File) -> Arc<Source> {
-    let path = format!("<built in>/{folder}/{}", paths::to_slash(file.path()));
+    let path = format!("{BUILT_IN}/{folder}/{}", paths::to_slash(file.path()));
     Source::new(path, String::from_utf8_lossy(file.contents()))
 }
 

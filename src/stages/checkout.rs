@@ -17,11 +17,13 @@ pub fn plan(workspace: &Arc<Workspace>, plan: &Arc<Plan>, folders: &[String]) ->
     let mut results = Vec::new();
     for folder in folders {
         let files = workspace.inputs.list(folder)?;
-        let ending_in = |ending| files.iter().filter(move |path| path.ends_with(ending));
-        let partials =
-            ending_in(PARTIAL).map(|path| Ok((path.clone(), workspace.inputs.source(path)?)));
+        let partials = files
+            .iter()
+            .filter(|path| path.ends_with(PARTIAL))
+            .map(|path| Ok((path.clone(), workspace.inputs.source(path)?)));
         let partials = Diagnostics::gather(partials)?;
-        let templates: Vec<&String> = ending_in(".tmpl").chain(ending_in(".tera")).collect();
+        let templates: Vec<&String> =
+            files.iter().filter(|path| paths::output_of(path).is_some()).collect();
         results.par_extend(templates.par_iter().map(|&path| {
             let source = workspace.inputs.source(path)?;
             let emitter = Emitter::new(workspace, plan, path, paths::parent(path));

@@ -5,9 +5,11 @@ mod checkout;
 mod pack;
 mod pack_tests;
 
+use crate::base::inputs::Inputs;
 use crate::base::plan::{Contents, Plan};
 use crate::base::{Diagnostic, Diagnostics, Result};
-use crate::project::Workspace;
+use crate::project::{Overrides, Workspace};
+use crate::year2021;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -25,6 +27,11 @@ pub enum Stage {
 impl Stage {
     /// Every stage.
     pub const ALL: [Self; 3] = [Self::Sources, Self::Tests, Self::Build];
+}
+
+/// Opens a project of any supported revision.
+pub fn open(inputs: Inputs, overrides: &Overrides) -> Result<Workspace> {
+    Workspace::open(inputs, overrides).map(year2021::adopt)
 }
 
 /// Runs the stages, and reports the errors of all of them. `dot` adds the graphs of the build stage.

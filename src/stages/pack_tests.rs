@@ -69,7 +69,7 @@ pub fn plan(
             language.name,
             names::count(overloads.len(), "overload")
         );
-        plan.remark(Remark { summary, details });
+        plan.remark(Remark { summary, is_minor: false, details });
     }
     Ok(())
 }

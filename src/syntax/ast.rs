@@ -76,7 +76,7 @@ impl Kind {
 
 /// One overload of a function, operator, constructor or conversion.
 pub struct Intrinsic {
-    /// From the first attribute to the return type.
+    /// From the first attribute on. It may run on through the space and comments that follow.
     pub span: Span,
     pub attributes: Vec<Attribute>,
     pub kind: Kind,

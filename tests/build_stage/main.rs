@@ -1,7 +1,6 @@
 //! `defgen build` on small source trees. The tests that need gn are in `build_stage_gn.rs`.
 
 mod checkout;
-mod conditions;
 mod errors;
 mod files;
 mod targets;

@@ -4,6 +4,8 @@
 //! operation's contract, and nothing is simplified unless asked for.
 
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;

@@ -3,6 +3,8 @@
 mod functions;
 mod lists;
 mod strings;
+#[cfg(test)]
+mod tests;
 
 use crate::base::inputs::Inputs;
 use crate::base::{HashMap, Result, Source, paths};
@@ -32,6 +34,7 @@ impl<'i, F: Symbol, M: Symbol> Engine<'i, F, M> {
         Self { files, step_limit: limits::STEPS, symbols: PhantomData }
     }
 
+    #[cfg(test)]
     pub fn with_step_limit(self, step_limit: u64) -> Self {
         Self { step_limit, ..self }
     }

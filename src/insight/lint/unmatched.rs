@@ -93,7 +93,8 @@ pub fn rules(rules: &Rules) -> Vec<Candidate<'_>> {
     let built_in: Vec<_> = bundled::languages().filter_map(bundled::rules).collect();
     // A verbatim copy of a built-in file is as little the user's own.
     let is_built_in = |source: &Source| {
-        source.path.starts_with("<built in>") || built_in.iter().any(|it| it.text == source.text)
+        source.path.starts_with(bundled::BUILT_IN)
+            || built_in.iter().any(|it| it.text == source.text)
     };
     all.retain(|rule| !is_built_in(rule.at.source()));
     all

@@ -4,7 +4,7 @@ use crate::base::inputs::Inputs;
 use crate::base::plan::Territory;
 use crate::base::{Diagnostics, HashSet, Result, paths};
 use crate::buildgraph::configure::CONFIG_FILE;
-use crate::buildgraph::{directives, sources};
+use crate::buildgraph::directives;
 use crate::config::build::BuildRules;
 use rayon::prelude::*;
 
@@ -46,7 +46,7 @@ impl Existing {
                 "" => is_list(path),
                 // The name tells a generated file from someone's copy of it.
                 _ => {
-                    paths::below(&templates, template).and_then(sources::output_of)
+                    paths::below(&templates, template).and_then(paths::output_of)
                         == Some(paths::file_name(path))
                 }
             }),

@@ -28,8 +28,7 @@ impl Gn {
             let hint = "the other files need no gn: try `--only '**/BUILD.cmake'`";
             Diagnostics(errors.0.into_iter().map(|error| error.note(hint)).collect())
         })?;
-        // It runs in another folder.
-        Ok(Self(std::path::absolute(&found).unwrap_or(found)))
+        Ok(Self(found))
     }
 
     pub fn format(&self, outputs: &mut [Output]) -> Result<()> {

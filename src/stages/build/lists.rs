@@ -2,7 +2,7 @@
 
 use crate::base::inputs::Inputs;
 use crate::base::{Result, paths};
-use crate::buildgraph::{Graph, pattern, sources};
+use crate::buildgraph::{Graph, pattern};
 use crate::config::build::{BuildRules, Switch};
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ impl Listed {
 
         let templates = graph.layout.templates.iter().map(String::as_str);
         Ok(Self {
-            outputs: templates.clone().filter_map(sources::output_of).map(str::to_owned).collect(),
+            outputs: templates.clone().filter_map(paths::output_of).map(str::to_owned).collect(),
             inputs: read.into_iter().chain(templates).map(str::to_owned).collect(),
             tool_sources: tool_sources(inputs, rules)?,
         })

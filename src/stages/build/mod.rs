@@ -12,10 +12,10 @@ mod tera_view;
 use crate::base::header::HeaderFormat;
 use crate::base::inputs::Inputs;
 use crate::base::plan::{Output, Plan, Remark};
-use crate::base::{Diagnostic, Diagnostics, Result, Span, names};
+use crate::base::{Diagnostic, Diagnostics, Result, Span, names, paths};
 use crate::buildgraph::Graph;
 use crate::buildgraph::layout::FolderId;
-use crate::config::build::{BuildRules, BuildSettings, child};
+use crate::config::build::{BuildRules, BuildSettings};
 use existing::Existing;
 use gn::Gn;
 use lists::Listed;
@@ -79,7 +79,7 @@ impl Stage<'_> {
             .layout
             .folders
             .iter()
-            .map(|folder| self.rules.in_sources(&child(&folder.path, &template.writes)));
+            .map(|folder| self.rules.in_sources(&paths::child(&folder.path, &template.writes)));
         let is_wanted = |(_, path): &(FolderId, String)| {
             self.plan.wants(path) && !existing.is_hand_written(path)
         };
@@ -136,6 +136,8 @@ fn remark_on_idle_keys(plan: &Plan, keys: &[Span]) {
                 "ignored {} in the build configuration",
                 names::count(keys.len(), "unknown key")
             ),
+            // Dawn's own files have some.
+            is_minor: true,
             details: keys
                 .iter()
                 .map(|key| format!("{key}: {} has no effect here", key.text()))

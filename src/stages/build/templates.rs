@@ -4,8 +4,8 @@ use super::go::{self, GraphHost};
 use super::tera_view::View;
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result, Source, paths};
+use crate::buildgraph::Graph;
 use crate::buildgraph::layout::FolderId;
-use crate::buildgraph::{Graph, sources};
 use crate::config::build::BuildRules;
 use crate::engine::{go::Engine, tera};
 use rayon::prelude::*;
@@ -28,7 +28,7 @@ impl Template {
             paths.clone().filter(|path| path.ends_with(tera::PARTIAL)).collect();
         let templates = Diagnostics::gather(paths.filter_map(|path| {
             let writes =
-                sources::output_of(paths::file_name(path)).filter(|name| !name.is_empty())?;
+                paths::output_of(paths::file_name(path)).filter(|name| !name.is_empty())?;
             Some(Self::load(inputs, path, writes, &partials))
         }))?;
 

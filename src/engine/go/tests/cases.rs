@@ -3,8 +3,8 @@
 //!
 //! Outside `differences.txt`, Go 1.26 prints the same outputs and refuses the same templates.
 
-use crate::zoo::Zoo;
-use defgen::gotmpl::limits;
+use super::zoo::Zoo;
+use crate::gotmpl::limits;
 use std::fs;
 
 pub struct Case {
@@ -14,7 +14,7 @@ pub struct Case {
 }
 
 pub fn all() -> Vec<Case> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/go_templates/cases");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/go/tests/cases");
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
     paths.sort();
     let mut cases: Vec<Case> = Vec::new();

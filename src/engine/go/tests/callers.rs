@@ -1,8 +1,8 @@
 //! An error shows the calls that led to it.
 
-use crate::with_full_stack;
-use crate::zoo::Zoo;
-use defgen::gotmpl::limits;
+use super::with_full_stack;
+use super::zoo::Zoo;
+use crate::gotmpl::limits;
 
 /// `Display` leaves out related places and notes, so this looks in the `Debug` form.
 #[track_caller]

@@ -1,7 +1,7 @@
 //! Rewriting a condition never changes when it holds.
 
-use defgen::base::Source;
-use defgen::buildgraph::condition::Condition;
+use crate::base::Source;
+use crate::buildgraph::condition::Condition;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,9 +1,9 @@
 //! A small host with one object of each shape, and files to import.
 
-use defgen::base::inputs::{Inputs, Store};
-use defgen::base::{Diagnostic, Result, Source};
-use defgen::engine::go::Engine;
-use defgen::gotmpl::{Args, Fault, Host, Reply, Shape, Value, symbols};
+use crate::base::inputs::{Inputs, Store};
+use crate::base::{Diagnostic, Result, Source};
+use crate::engine::go::Engine;
+use crate::gotmpl::{Args, Fault, Host, Reply, Shape, Value, symbols};
 use std::io;
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Whatever is done to a template, the engine gives output or an error that has a place.
 
-use crate::zoo::Zoo;
-use crate::{cases, with_full_stack};
+use super::zoo::Zoo;
+use super::{cases, with_full_stack};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

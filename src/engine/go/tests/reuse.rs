@@ -1,9 +1,9 @@
 //! What is kept between calls and between executions, and what is not.
 
-use crate::zoo::{self, Zoo};
-use defgen::base::Source;
-use defgen::engine::go::Engine;
-use defgen::gotmpl::{Value, limits};
+use super::zoo::{self, Zoo};
+use crate::base::Source;
+use crate::engine::go::Engine;
+use crate::gotmpl::{Value, limits};
 use std::path::Path;
 
 #[test]

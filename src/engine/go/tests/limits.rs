@@ -1,8 +1,8 @@
 //! Runaway templates end in an error that names the limit, and deep ones within it work.
 
-use crate::with_full_stack;
-use crate::zoo::Zoo;
-use defgen::gotmpl::limits;
+use super::with_full_stack;
+use super::zoo::Zoo;
+use crate::gotmpl::limits;
 
 #[track_caller]
 fn assert_stopped(template: &str, step_limit: u64, wanted: &str) {
