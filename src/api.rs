@@ -146,7 +146,13 @@ impl Options {
                 )
                 .into());
         }
-        self.workspace()
+        let workspace = self.workspace()?;
+        // A check of nothing would pass for ever.
+        if workspace.languages.is_empty() && workspace.checkout.is_none() {
+            let error = Diagnostic::error("defgen.toml lists no language");
+            return Err(error.help("add `[languages.NAME]` with its `def` and `out`").into());
+        }
+        Ok(workspace)
     }
 
     /// The project if there is one, else the current folder with no settings.

@@ -214,10 +214,15 @@ fn users_text_stays_text_in_cpp() {
 }
 
 #[test]
+fn a_check_of_nothing_does_not_pass() {
+    Sandbox::with(&[]).run("--check").exits(2).says("no defgen.toml and no Dawn checkout");
+    Sandbox::with(&[("defgen.toml", "")]).run("--check").exits(2).says("lists no language");
+}
+
+#[test]
 fn help_completions_and_the_manual_know_the_options() {
     let nowhere = Sandbox::with(&[]);
     nowhere.run("--help").exits(0).says("Examples:").says("--check-stale");
     nowhere.run("completions bash").exits(0).says("--check-stale");
     nowhere.run("man").exits(0).says(".TH defgen").says("prune");
-    nowhere.run("").exits(2).says("no defgen.toml and no Dawn checkout");
 }

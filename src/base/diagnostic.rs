@@ -129,7 +129,10 @@ impl Diagnostics {
     pub(crate) fn sorted(mut self) -> Self {
         let mut seen = super::HashSet::default();
         self.0.sort_by_cached_key(Diagnostic::position);
-        self.0.retain(|diagnostic| seen.insert(diagnostic.to_string()));
+        self.0.retain(|each| {
+            let place = each.place.as_ref().map(|at| (at.source().path.clone(), at.range()));
+            seen.insert((place, each.message.clone()))
+        });
         self
     }
 }

@@ -1,7 +1,7 @@
 //! A language as plain data: what Tera templates see, and what `dump` prints.
 //! Users store dumps, so a key is never renamed or removed without a new version.
 
-use crate::base::names;
+use crate::base::{HashMap, names};
 use crate::derive::Language;
 use crate::derive::table::Table;
 use crate::rules::Cpp;
@@ -10,6 +10,9 @@ use tera::Value;
 use toml::Spanned;
 
 const VERSION: u32 = 1;
+
+/// Thousands of parameters share a few hundred types, and so can their views.
+type TypeViews = HashMap<Ty, Value>;
 
 pub(super) fn list<T, V: Into<Value>>(
     items: impl IntoIterator<Item = T>,
@@ -20,6 +23,7 @@ pub(super) fn list<T, V: Into<Value>>(
 
 pub fn language(language: &Language) -> Value {
     let (model, rules) = (&language.model, &language.rules);
+    let known = &mut TypeViews::default();
     let groups = list(&rules.groups, |group| {
         object! { name: &*group.id, doc: &*group.body.doc, builtins: list(language.members(group), |builtin| &*builtin.name) }
     });
@@ -38,7 +42,7 @@ pub fn language(language: &Language) -> Value {
             name: &*each.name,
             precedence: each.precedence,
             display: Value::from_serializable(&each.display),
-            templates: list(&each.templates, |each| template(model, each)),
+            templates: list(&each.templates, |each| template(model, each, known)),
         }),
         type_matchers: list(&model.type_matchers, |each| object! {
             name: &*each.name,
@@ -51,10 +55,10 @@ pub fn language(language: &Language) -> Value {
             namespace: &*model[each.enum_id].namespace,
             options: list(&each.options, |&index| &*model[each.enum_id].entries[index as usize].name),
         }),
-        builtins: intrinsics(language, Group::Builtins),
-        unary_operators: intrinsics(language, Group::UnaryOperators),
-        binary_operators: intrinsics(language, Group::BinaryOperators),
-        constructors_and_converters: intrinsics(language, Group::ConstructorsAndConverters),
+        builtins: intrinsics(language, known, Group::Builtins),
+        unary_operators: intrinsics(language, known, Group::UnaryOperators),
+        binary_operators: intrinsics(language, known, Group::BinaryOperators),
+        constructors_and_converters: intrinsics(language, known, Group::ConstructorsAndConverters),
         parameter_names: list(model.parameter_names(), |name| &**name),
         table: table(model, language.table()),
     }
@@ -77,22 +81,25 @@ fn cpp(language: &Language) -> Value {
     }
 }
 
-fn template(model: &Model, template: &Template) -> Value {
+fn template(model: &Model, template: &Template, known: &mut TypeViews) -> Value {
     let (kind, constraint) = match &template.kind {
-        TemplateKind::Type(constraint) => ("type", constraint.as_ref().map(ty)),
+        TemplateKind::Type(constraint) => ("type", constraint.as_ref().map(|each| ty(each, known))),
         TemplateKind::Number => ("number", None),
         TemplateKind::Enum(id, matcher) => {
             let (name, target) = match *matcher {
                 Some(matcher) => (&model[matcher].name, Target::EnumMatcher(matcher)),
                 None => (&model[*id].name, Target::Enum(*id)),
             };
-            ("enum", Some(ty(&Ty::new(name.clone(), target, Vec::new()))))
+            ("enum", Some(ty(&Ty::new(name.clone(), target, Vec::new()), known)))
         }
     };
     object! { name: &*template.name, kind: kind, constraint: constraint }
 }
 
-fn ty(used: &Ty) -> Value {
+fn ty(used: &Ty, known: &mut TypeViews) -> Value {
+    if let Some(view) = known.get(used) {
+        return view.clone();
+    }
     let kind = match used.target {
         Target::Type(_) => "type",
         Target::TypeMatcher(_) => "type_matcher",
@@ -102,28 +109,30 @@ fn ty(used: &Ty) -> Value {
         Target::Entry(..) => "entry",
         Target::Number(_) => "number",
     };
-    object! { name: &*used.name, kind: kind, text: &*used.text, arguments: list(&used.arguments, ty) }
+    let arguments = list(&used.arguments, |argument| ty(argument, known));
+    let view = object! { name: &*used.name, kind: kind, text: &*used.text, arguments: arguments };
+    known.entry(used.clone()).or_insert(view).clone()
 }
 
-fn intrinsics(language: &Language, group: Group) -> Value {
+fn intrinsics(language: &Language, known: &mut TypeViews, group: Group) -> Value {
     let model = &language.model;
     list(model.group_ids(group), |id| {
         object! {
             name: &*model[id].name,
             offset: language.table().intrinsic_offsets[id.0 as usize],
-            overloads: list(&model[id].overloads, |&id| overload(model, &model[id])),
+            overloads: list(&model[id].overloads, |&id| overload(model, &model[id], known)),
         }
     })
 }
 
-fn overload(model: &Model, overload: &Overload) -> Value {
+fn overload(model: &Model, overload: &Overload, known: &mut TypeViews) -> Value {
     object! {
         kind: overload.decl.kind.name(),
         declaration: overload.decl.to_string(),
-        explicit_templates: list(overload.explicit_templates(), |each| template(model, each)),
-        implicit_templates: list(overload.implicit_templates(), |each| template(model, each)),
-        parameters: list(&overload.parameters, |each| parameter(each, ty(&each.ty))),
-        result: overload.returns.as_ref().map(ty),
+        explicit_templates: list(overload.explicit_templates(), |each| template(model, each, known)),
+        implicit_templates: list(overload.implicit_templates(), |each| template(model, each, known)),
+        parameters: list(&overload.parameters, |each| parameter(each, ty(&each.ty, known))),
+        result: overload.returns.as_ref().map(|each| ty(each, known)),
         stages: overload.stages.names(),
         must_use: overload.must_use,
         is_member_function: overload.is_member_function,

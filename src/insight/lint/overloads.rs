@@ -5,12 +5,16 @@ use crate::base::Diagnostic;
 use crate::insight::shape::Shaped;
 use crate::sema::{Group, Model, Overload, Target};
 
+/// Comparing all pairs is quadratic, and Tint's tables hold no more overloads of a name than this.
+const MOST_HIDERS: usize = 255;
+
 pub fn check(model: &Model) -> Vec<Finding> {
     let mut findings = Vec::new();
     for intrinsic in &model.intrinsics {
         let overloads = Shaped::all(model, intrinsic);
         for (index, later) in overloads.iter().enumerate() {
-            let hider = overloads[..index].iter().find(|earlier| hides(earlier, later));
+            let hider =
+                overloads[..index.min(MOST_HIDERS)].iter().find(|earlier| hides(earlier, later));
             findings.extend(hider.map(|earlier| hidden(earlier.overload, later.overload)));
         }
         // One that is named after no type, as a shorthand is, may return anything.
