@@ -21,6 +21,7 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
       - run: cargo +1.95 fmt --check
       - run: cargo +1.95 clippy --all-targets --all-features -- -D warnings
+        if: runner.os == 'Linux'
       - run: cargo +1.95 test --locked
 
   binary:
