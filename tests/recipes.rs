@@ -8,8 +8,8 @@ mod support;
 use support::{DEFGEN, REPOSITORY, Run, Sandbox};
 
 const DEFS: [(&str, &str); 2] = [
-    ("example.def", "import \"more units/$1.def\"\nfn weigh(gram)\n"),
-    ("more units/$1.def", "type gram\n"),
+    ("example.def", "import \"more units/base.def\"\nfn weigh(gram)\n"),
+    ("more units/base.def", "type gram\n"),
 ];
 
 fn recipe(language: &str) -> &'static str {
@@ -41,6 +41,28 @@ fn cmake_with_ninja_and_with_make() {
         build().says("4 files written").says("Building");
         assert!(project.read("build/gen/builtin_fn.h").contains("kTare"));
         build().never_says("written").never_says("Building");
+    }
+}
+
+#[test]
+fn ninja_and_make_read_the_escapes_of_a_depfile() {
+    let command = format!(
+        "{DEFGEN} render a.def --out gen --depfile a.d --depfile-target stamp && touch stamp"
+    );
+    let ninja = format!("rule gen\n  command = {command}\n  depfile = a.d\nbuild stamp: gen\n");
+    let make = format!("stamp:\n\t@{command}\n-include a.d\n");
+    for (program, script) in [("ninja", ("build.ninja", &*ninja)), ("make", ("Makefile", &*make))] {
+        let imported = "a b/#1$x:é.def";
+        let project = Sandbox::with(&[
+            script,
+            ("a.def", &format!("import \"{imported}\"")),
+            (imported, "fn f()"),
+        ]);
+        let build = || Run::of(&mut project.command(program)).exits(0);
+        build().says("4 files written");
+        build().never_says("written");
+        project.write(imported, "fn g()");
+        build().says("4 files written");
     }
 }
 
