@@ -9,6 +9,7 @@ use crate::Changes;
 use crate::api::input_path;
 use crate::base::{Diagnostic, Diagnostics, Result, paths};
 use crate::insight::interest::Interest;
+use crate::output::Orphan;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
@@ -67,7 +68,7 @@ pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
 /// What the run wrote or deleted.
 fn touched(job: &Job, changes: &Changes) -> Vec<PathBuf> {
     let orphans = changes.comparison.orphans.iter().filter(|_| job.prune);
-    let pruned = orphans.flat_map(|orphan| orphan.companions.iter().chain([&orphan.path]));
+    let pruned = orphans.flat_map(Orphan::files);
     let outputs = changes.stale().chain(pruned.map(String::as_str));
     let depfile = job.depfile.iter().filter_map(|path| std::path::absolute(path).ok());
     outputs.map(|path| changes.comparison.root.join(path)).chain(depfile).collect()

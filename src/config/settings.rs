@@ -2,7 +2,7 @@
 
 use super::build::BuildSettings;
 use crate::base::header::HeaderFormat;
-use crate::rules::{FormatVersion, Glob, RulesFile};
+use crate::rules::{FormatVersion, RulesFile};
 use crate::sema::ImportPath;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -33,7 +33,7 @@ pub struct LanguageSettings {
     pub out: Spanned<String>,
     pub rules: Option<Spanned<String>>,
     /// The tests to write, each as `builtin` or `builtin/hash`; all by default.
-    pub tests: Option<Vec<Glob>>,
+    pub tests: Option<Vec<String>>,
     /// A language whose shared overloads must agree with this one's.
     pub mirrors: Option<Spanned<String>>,
 }

@@ -19,6 +19,13 @@ pub struct Orphan {
     pub companions: Vec<String>,
 }
 
+impl Orphan {
+    /// What pruning deletes. The orphan goes last: if a run is cut short, it still leads to the rest.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.companions.iter().chain([&self.path])
+    }
+}
+
 #[derive(Default)]
 pub struct Leftovers {
     pub orphans: Vec<Orphan>,

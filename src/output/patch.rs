@@ -1,6 +1,6 @@
 //! Unified diffs, in the form that `git apply` and `patch -p1` take from the output root.
 
-use super::{Comparison, Was};
+use super::{Comparison, Orphan, Was};
 use rayon::prelude::*;
 use similar::{Algorithm, TextDiff};
 use std::time::Duration;
@@ -25,13 +25,11 @@ pub fn whole(comparison: &Comparison, prune: bool) -> Vec<String> {
         format!("--- {from}\n+++ {}\n{}", name("b", &update.path), hunks(&update.old, &update.new))
     });
     let orphans = comparison.orphans.par_iter().filter(|_| prune);
-    let deletions = orphans
-        .flat_map_iter(|orphan| orphan.companions.iter().chain([&orphan.path]))
-        .filter_map(|path| {
-            let old = std::fs::read_to_string(comparison.root.join(path))
-                .ok()
-                .filter(|old| !old.is_empty())?;
-            Some(format!("--- {}\n+++ /dev/null\n{}", name("a", path), hunks(&old, "")))
-        });
+    let deletions = orphans.flat_map_iter(Orphan::files).filter_map(|path| {
+        let old = std::fs::read_to_string(comparison.root.join(path))
+            .ok()
+            .filter(|old| !old.is_empty())?;
+        Some(format!("--- {}\n+++ /dev/null\n{}", name("a", path), hunks(&old, "")))
+    });
     updates.chain(deletions).collect()
 }

@@ -1,7 +1,7 @@
 //! Changes the disk. Every file is first written in full beside its place; only then is any renamed
 //! into place. So a full disk changes nothing, and a kill leaves each file either old or new.
 
-use super::{Comparison, Update, Was};
+use super::{Comparison, Orphan, Update, Was};
 use crate::base::{Diagnostic, Diagnostics, HashMap, Result, paths};
 use rayon::prelude::*;
 use std::fs::{self, File};
@@ -66,19 +66,16 @@ pub fn write(comparison: &Comparison, force: bool) -> Result<()> {
 pub fn prune(comparison: &Comparison) -> Result<()> {
     let Comparison { root, orphans, .. } = comparison;
     let _lock = lock(root);
-    // The orphan goes last: if the run is cut short, it still leads to its companions.
-    let files = || orphans.iter().flat_map(|orphan| orphan.companions.iter().chain([&orphan.path]));
+    let by_folder = orphans.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path));
+    let one_per_folder: Vec<&str> = by_folder.map(|siblings| &*siblings[0].path).collect();
     if let Ok(real_root) = root.canonicalize() {
-        for orphan in orphans {
-            let folder = root.join(paths::parent(&orphan.path));
-            folder
-                .canonicalize()
-                .ok()
-                .map(|real| stays_inside(&real_root, real, &orphan.path))
-                .transpose()?;
+        for path in &one_per_folder {
+            if let Ok(real) = root.join(paths::parent(path)).canonicalize() {
+                stays_inside(&real_root, real, path)?;
+            }
         }
     }
-    for path in files() {
+    for path in orphans.iter().flat_map(Orphan::files) {
         match fs::remove_file(root.join(path)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 return Err(cannot("delete", path)(error));
@@ -86,8 +83,8 @@ pub fn prune(comparison: &Comparison) -> Result<()> {
             _ => {}
         }
     }
-    for orphan in orphans {
-        _ = paths::ancestors(&orphan.path).try_for_each(|folder| fs::remove_dir(root.join(folder)));
+    for path in one_per_folder {
+        _ = paths::ancestors(path).try_for_each(|folder| fs::remove_dir(root.join(folder)));
     }
     Ok(())
 }
@@ -116,15 +113,7 @@ fn write_one(
 }
 
 fn cannot(verb: &str, path: &str) -> impl Fn(io::Error) -> Diagnostics {
-    move |error| {
-        // tempfile adds the path of the temporary file, which would only confuse.
-        let reason = error.to_string();
-        Diagnostic::error(format!(
-            "cannot {verb} `{path}`: {}",
-            reason.split(" at path ").next().unwrap_or_default()
-        ))
-        .into()
-    }
+    move |error| Diagnostic::error(format!("cannot {verb} `{path}`: {error}")).into()
 }
 
 /// Makes other runs wait. Where a folder cannot be locked, the renames still keep every file whole.

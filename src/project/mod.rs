@@ -14,7 +14,6 @@ use crate::config::preset::Formatter;
 use crate::config::settings::{self, LanguageSettings, Settings};
 use crate::config::toml_file;
 use crate::derive::Language;
-use crate::rules::Glob;
 use crate::sema::{self, ImportPath, Model};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -46,7 +45,7 @@ pub struct LanguageEntry {
     /// Where the Tera pack writes; `None` where a checkout's own templates do the writing.
     pub out: Option<String>,
     /// The builtins that get tests, if not all do.
-    pub tests: Option<Vec<Glob>>,
+    pub tests: Option<Vec<String>>,
     pub mirrors: Option<String>,
 }
 

@@ -29,10 +29,6 @@ impl Glob {
     pub fn matches(&self, name: &str) -> bool {
         if self.is_literal { self.text == name } else { names::matches(&self.text, name) }
     }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
 }
 
 #[derive(Clone, Deserialize)]

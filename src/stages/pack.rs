@@ -81,12 +81,7 @@ fn plan_sources(
     let templates: Vec<_> =
         own.filter_map(|name| Some((name, name.strip_suffix(".tera")?))).collect();
     let results = templates.par_iter().map(|&(name, path)| {
-        let emitter = Emitter::new(
-            workspace,
-            plan,
-            name,
-            &paths::join(out, paths::parent(path)).unwrap_or_default(),
-        );
+        let emitter = Emitter::new(workspace, plan, name, &paths::child(out, paths::parent(path)));
         Effects::run(workspace, emitter, pack.with_partials(name), &context, paths::file_name(path))
     });
     Diagnostics::gather(results.collect::<Vec<_>>())?;
@@ -97,7 +92,7 @@ fn plan_sources(
     };
     let free_writers: Vec<String> =
         templates.iter().map(|&(name, _)| name).filter(writes_freely).cloned().collect();
-    let (folder, tests) = (out.to_owned(), paths::join(out, TESTS).unwrap_or_default());
+    let (folder, tests) = (out.to_owned(), paths::child(out, TESTS));
     plan.claim(Territory {
         folder: folder.clone(),
         may_hold: Box::new(move |path| paths::below(&tests, path).is_none()),

@@ -8,7 +8,7 @@ use crate::derive::{Language, Permutation};
 use crate::engine::tera::test_view::TestViews;
 use crate::engine::tera::{Halt, Templates};
 use crate::project::{LanguageEntry, Workspace};
-use crate::rules::{Glob, Rule, Tests};
+use crate::rules::{Rule, Tests};
 use crate::sema::{OverloadId, Stage};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub fn plan(
     out: &str,
 ) -> Result<()> {
     let language = workspace.load(entry)?;
-    let folder = paths::join(out, TESTS).unwrap_or_default();
+    let folder = paths::child(out, TESTS);
     plan.claim(Territory {
         folder: folder.clone(),
         may_hold: Box::new(|_| true),
@@ -93,13 +93,13 @@ fn checked_template(rule: &Rule<Tests>, pack: &Pack) -> Result<String> {
 }
 
 /// The tests that a project asks for, each as `builtin` or `builtin/hash` with wildcards.
-struct Wanted<'a>(Option<&'a [Glob]>);
+struct Wanted<'a>(Option<&'a [String]>);
 
 impl Wanted<'_> {
     /// The patterns for the hashes of `builtin`'s tests; none if it gets no tests.
     fn hashes(&self, builtin: &str) -> impl Iterator<Item = &str> {
         let listed = self.0.into_iter().flatten().filter_map(move |glob| {
-            let (name, hash) = glob.text().split_once('/').unwrap_or((glob.text(), "*"));
+            let (name, hash) = glob.split_once('/').unwrap_or((glob, "*"));
             names::matches(name, builtin).then_some(hash)
         });
         listed.chain(self.0.is_none().then_some("*"))
