@@ -1,11 +1,11 @@
 //! The library's interface: the stages, in order.
 
-use crate::base::inputs::{Disk, Inputs};
-use crate::base::plan::Plan;
+use crate::base::inputs::{Disk, Inputs, Store};
 use crate::base::{Diagnostic, Diagnostics, HashSet, Result, limits, paths};
+use crate::output::plan::Plan;
 use crate::output::{self, Comparison, Destination};
-use crate::project::{self, Overrides, Workspace};
-use crate::stages::{self, Stage};
+use crate::project::{Choice, Project, Settings};
+use crate::workspace::{self, Overrides, Stage, Workspace};
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,12 +28,23 @@ pub struct Options {
     pub era: Option<String>,
     /// Whether the build stage also writes its dependency graphs.
     pub dot: bool,
+    /// For [`render`]: the built-in outputs to write, if not the default ones.
+    pub outputs: Option<Vec<String>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (root, out, only, import_paths, era) = Default::default();
-        Self { root, out, stages: Stage::ALL.to_vec(), only, import_paths, era, dot: false }
+        Self {
+            root,
+            out,
+            stages: Stage::ALL.to_vec(),
+            only,
+            import_paths,
+            era,
+            dot: false,
+            outputs: None,
+        }
     }
 }
 
@@ -48,13 +59,8 @@ pub fn render(
     language: Option<&str>,
     options: &Options,
 ) -> Result<Changes, Diagnostics> {
-    let (root, def) = (options.root_or_current()?, input_path(def.as_ref())?);
-    in_pool(|| {
-        Changes::of(
-            Workspace::single(Inputs::new(root, Disk), &options.overrides()?, &def, language),
-            options,
-        )
-    })
+    let def = def.as_ref();
+    in_pool(|| Changes::of(options.single(def, language, Disk)?, options))
 }
 
 /// The files that a run would write, and what it found on the way.
@@ -68,13 +74,15 @@ impl Changes {
         let root = options
             .out
             .as_deref()
-            .map_or_else(|| Ok(workspace.inputs.root().to_owned()), absolute)?;
+            .map_or_else(|| Ok(workspace.inputs.root().to_owned()), paths::absolute)?;
         let workspace = Arc::new(workspace);
-        let destination = Arc::new(Destination::new(workspace.clone(), root)?);
-        let early = destination.clone();
-        let plan = Arc::new(Plan::screened(options.filter()?, move |output| early.holds(output)));
-        let contents = stages::plan(&workspace, &plan, &options.stages, options.dot)?;
-        let comparison = destination.compare(&plan, contents)?;
+        let destination = Arc::new(Destination::new(workspace.settings.header.clone(), root)?);
+        let (early, planned) = (destination.clone(), workspace.clone());
+        let plan = Arc::new(Plan::screened(options.filter()?, move |output| {
+            !planned.reformats(&output.path) && early.holds(output)
+        }));
+        let contents = workspace.plan(&plan, &options.stages, options.dot)?;
+        let comparison = destination.compare(&workspace.inputs, &plan, contents)?;
         if !options.only.is_empty()
             && comparison.updates.is_empty()
             && comparison.current.is_empty()
@@ -134,7 +142,7 @@ impl Options {
     /// The project, which must exist.
     pub(crate) fn project(&self) -> Result<Workspace> {
         let root = self.root_or_current()?;
-        if !project::is_root(&root) {
+        if !workspace::is_root(&root) {
             let place = if self.root.is_some() { "in" } else { "at or above" };
             let error = Diagnostic::error(format!(
                 "there is no defgen.toml and no Dawn checkout {place} `{}`",
@@ -148,16 +156,41 @@ impl Options {
         }
         let workspace = self.workspace()?;
         // A check of nothing would pass for ever.
-        if workspace.languages.is_empty() && workspace.checkout.is_none() {
+        if workspace.settings.languages.is_empty() && workspace.checkout.is_none() {
             let error = Diagnostic::error("defgen.toml lists no language");
             return Err(error.help("add `[languages.NAME]` with its `def` and `out`").into());
         }
         Ok(workspace)
     }
 
+    /// A project of only the file or language that `word` names.
+    pub(crate) fn single(
+        &self,
+        word: &Path,
+        name: Option<&str>,
+        store: impl Store + 'static,
+    ) -> Result<Workspace> {
+        let (root, import_paths) = (self.root_or_current()?, self.overrides()?.import_paths);
+        let entry = match word.is_file() {
+            true => Project::new(Inputs::new(&root, Disk), Settings::default(), &[])
+                .entry_named(word, name)?,
+            false => self.workspace()?.entry_named(word, name)?,
+        };
+        let choice = |text: &String| Choice { text: text.clone(), at: None };
+        let outputs = self.outputs.as_ref().map(|names| names.iter().map(choice).collect());
+        Ok(Project::single(
+            Inputs::new(root, store),
+            &import_paths,
+            entry.def.as_ref(),
+            Some(&entry.name),
+            outputs,
+        )
+        .into())
+    }
+
     /// The project if there is one, else the current folder with no settings.
     pub(crate) fn workspace(&self) -> Result<Workspace> {
-        stages::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
+        Workspace::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
     }
 
     pub(crate) fn root_or_current(&self) -> Result<PathBuf> {
@@ -169,13 +202,13 @@ impl Options {
             ))
         };
         let start = dunce::canonicalize(start).map_err(unusable)?;
-        Ok(self.root.is_none().then(|| project::find_root(&start)).flatten().unwrap_or(start))
+        Ok(self.root.is_none().then(|| workspace::find_root(&start)).flatten().unwrap_or(start))
     }
 
     pub(crate) fn overrides(&self) -> Result<Overrides> {
         let import_paths = self.import_paths.iter().map(|text| {
-            let mut path = crate::sema::ImportPath::from(text.clone());
-            path.folder = absolute(&path.folder)?;
+            let mut path = crate::def::ImportPath::from(text.clone());
+            path.folder = paths::absolute(&path.folder)?;
             Ok(path)
         });
         Ok(Overrides { import_paths: import_paths.collect::<Result<_>>()?, era: self.era.clone() })
@@ -190,18 +223,6 @@ impl Options {
         let set = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
         Ok(Some(set.map_err(|error| Diagnostic::error(error.to_string()))?))
     }
-}
-
-fn absolute(path: &Path) -> Result<PathBuf> {
-    Ok(std::path::absolute(path)
-        .map_err(|error| Diagnostic::error(format!("cannot use the path {path:?}: {error}")))?)
-}
-
-/// A file that the user named, in the form in which the root is a prefix of it if it lies there.
-pub(crate) fn input_path(path: &Path) -> Result<PathBuf> {
-    let path = absolute(path)?;
-    let real_folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
-    Ok(real_folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))
 }
 
 /// Runs `work` on threads whose stacks are large enough for the depth limits.

@@ -35,26 +35,40 @@
 //! # Ok(()) }
 //! ```
 
+// The lower layers have parts that only the command line calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // docs/architecture.md shows the layers; each module uses only those below it.
 mod base;
-mod buildgraph;
-mod config;
+mod def;
 mod derive;
-mod engine;
-mod gotmpl;
-mod insight;
+mod gotemplate;
 mod output;
 mod project;
+mod render;
 mod rules;
-mod sema;
-mod stages;
-mod syntax;
-mod year2021;
+mod view;
+
+mod dawn;
+mod workspace;
 
 mod api;
+
+// Only the command line asks these questions.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod diff;
+#[cfg(feature = "cli")]
+mod explain;
+#[cfg(feature = "cli")]
+mod git;
+#[cfg(feature = "cli")]
+mod lint;
+#[cfg(feature = "cli")]
+mod snapshot;
 
 pub use api::{Changes, Options, plan, render};
 pub use base::Diagnostics;
-pub use stages::Stage;
+pub use workspace::Stage;

@@ -1,16 +1,17 @@
-//! What every layer shares: text with places, diagnostics, reading inputs, and the plan of outputs.
+//! What every layer shares: text with places, diagnostics, and reading inputs.
 //! Nothing here knows the `.def` language, a template engine or Dawn.
 
 pub mod diagnostic;
-pub mod header;
+
 pub mod inputs;
 pub mod limits;
 pub mod names;
 pub mod paths;
-pub mod plan;
+
 pub mod program;
-mod screening;
+
 pub mod source;
+pub mod toml_file;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Result};
 pub use source::{Source, Span};

@@ -1,6 +1,7 @@
 //! Paths as text with `/`, the form that outputs and messages use on every platform.
 
-use std::path::Path;
+use super::{Diagnostic, Result};
+use std::path::{Path, PathBuf};
 
 pub fn to_slash(path: &Path) -> String {
     let text = path.to_string_lossy();
@@ -63,4 +64,16 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
         }
     }
     Some(joined)
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(path)
+        .map_err(|error| Diagnostic::error(format!("cannot use the path {path:?}: {error}")))?)
+}
+
+/// A file that the user named, in the form in which the root is a prefix of it if it lies there.
+pub fn input(path: &Path) -> Result<PathBuf> {
+    let path = absolute(path)?;
+    let real_folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+    Ok(real_folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))
 }

@@ -5,6 +5,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// What the path of a built-in file starts with in messages.
+pub const BUILT_IN: &str = "<built in>";
+
 /// The text of one input file, with `\n` line ends.
 pub struct Source {
     /// The name that messages use: relative to the root where possible, with `/`.
@@ -31,6 +34,10 @@ impl Source {
         }
         let path = path.into();
         Arc::new(Self { path, text, imported_at, line_starts: OnceLock::new() })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.path.starts_with(BUILT_IN)
     }
 
     /// The span of a range of bytes, moved onto character boundaries inside the text.

@@ -1,6 +1,8 @@
 //! What users may type.
 
-use super::generate::{Job, Mode};
+use super::console::{Console, Format};
+use super::job::{Job, Mode};
+use super::{diff, dump, explain, init, lint};
 use crate::base::names;
 use crate::{Options, Stage};
 use clap::error::ErrorKind;
@@ -59,37 +61,15 @@ pub enum Command {
     /// Run the built-in templates on one .def file, with no project
     Render(Render),
     /// Report errors and warnings, writing nothing
-    Lint {
-        /// The files to check [default: the project's languages]
-        #[arg(value_name = "FILE.def")]
-        files: Vec<PathBuf>,
-        /// Exit with 1 if there are warnings
-        #[arg(long)]
-        strict: bool,
-    },
+    Lint(lint::Arguments),
     /// Show what changed in meaning between two git revisions
-    Diff {
-        /// The revision to compare with
-        #[arg(default_value = "HEAD")]
-        old: String,
-        /// The revision to compare [default: the work tree]
-        new: Option<String>,
-    },
-    /// Show where a generated file comes from, or which tests a builtin has
-    Explain {
-        /// A file's path or the end of it, a test's hash, or a builtin's name
-        what: String,
-    },
+    Diff(diff::Arguments),
+    /// Show where a generated file comes from, or what a name in the definitions is
+    Explain(explain::Arguments),
     /// Print the model that templates see, as JSON
-    Dump {
-        #[arg(value_name = "FILE.def")]
-        file: PathBuf,
-        /// Whose rules to use [default: the file's stem]
-        #[arg(long, value_name = "NAME")]
-        language: Option<String>,
-    },
-    /// Start a small project in the current folder, or in --root
-    Init,
+    Dump(dump::Arguments),
+    /// Start a project in the current folder, or in --root
+    Init(init::Arguments),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
@@ -106,6 +86,9 @@ pub struct Render {
     /// Whose rules to use [default: the file's stem]
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    /// The outputs to write, with commas between them [default: enum,cpp,tests]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    outputs: Option<Vec<String>>,
     #[command(flatten)]
     writing: Writing,
 }
@@ -163,17 +146,6 @@ pub struct Common {
     /// Print only errors and findings
     #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Reporting")]
     pub quiet: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    /// Annotations for GitHub Actions
-    Github,
-    /// For `diff`: a review comment
-    Markdown,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -272,7 +244,7 @@ impl Arguments {
 
 impl Render {
     pub fn job(&self, mut options: Options) -> Job {
-        options.out = Some(self.out.clone());
+        (options.out, options.outputs) = (Some(self.out.clone()), self.outputs.clone());
         Job { file: Some((self.file.clone(), self.language.clone())), ..self.writing.job(options) }
     }
 }
@@ -302,6 +274,10 @@ impl Writing {
 }
 
 impl Common {
+    pub fn console(&self) -> Console {
+        Console::new(self.format, self.verbose, self.quiet)
+    }
+
     pub fn options(&self) -> Options {
         Options {
             root: self.root.clone(),

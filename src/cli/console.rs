@@ -1,11 +1,30 @@
 //! Standard output and error. A closed pipe ends the printing, and nothing else.
 
-use super::args::{Common, Format};
 use super::diagnostics;
 use crate::base::Diagnostics;
+use clap::ValueEnum;
 use std::io::{BufWriter, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// For `diff`: a review comment
+    Markdown,
+}
+
+/// How a command that could run ended. One that could not exits with 2.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Clean = 0,
+    /// Stale files, warnings under `--strict`, refused calls or surprises.
+    Findings = 1,
+}
 
 pub struct Console {
     pub format: Format,
@@ -14,8 +33,8 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(common: &Common) -> Self {
-        Self { format: common.format, verbose: common.verbose, quiet: common.quiet }
+    pub fn new(format: Format, verbose: bool, quiet: bool) -> Self {
+        Self { format, verbose, quiet }
     }
 
     /// Text for people. Its colours are dropped unless the terminal wants them.
@@ -48,25 +67,32 @@ impl Console {
         }
     }
 
-    /// Runs `work`, with a spinner on a terminal once it has taken a second.
-    pub fn with_progress<T>(&self, activity: &'static str, work: impl FnOnce() -> T) -> T {
+    /// Runs `work`. Once that has taken a second, a terminal shows the activity.
+    pub fn with_progress<T>(&self, activity: &str, work: impl FnOnce() -> T) -> T {
+        self.with_status(|| activity.to_owned(), work)
+    }
+
+    /// As `with_progress`, for a status that changes.
+    pub fn with_status<T>(
+        &self,
+        status: impl Fn() -> String + Send,
+        work: impl FnOnce() -> T,
+    ) -> T {
         if self.quiet || !std::io::stderr().is_terminal() {
             return work();
         }
         std::thread::scope(|scope| {
             let (working, done) = mpsc::channel::<()>();
             scope.spawn(move || {
-                if done.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                    let style =
-                        indicatif::ProgressStyle::with_template("{spinner} {msg} ({elapsed})")
-                            .expect("the template is valid");
-                    let spinner = indicatif::ProgressBar::new_spinner()
-                        .with_style(style)
-                        .with_message(activity)
-                        .with_elapsed(Duration::from_secs(1));
-                    spinner.enable_steady_tick(Duration::from_millis(100));
-                    _ = done.recv();
-                    spinner.finish_and_clear();
+                let (start, mut pause, mut width) =
+                    (std::time::Instant::now(), Duration::from_secs(1), 0);
+                while done.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    let line = format!("{} ({} s)", status(), start.elapsed().as_secs());
+                    (pause, width) = (Duration::from_millis(200), line.len().max(width));
+                    _ = write!(std::io::stderr(), "\r{line:width$}");
+                }
+                if width > 0 {
+                    _ = write!(std::io::stderr(), "\r{:width$}\r", "");
                 }
             });
             let _working = working;

@@ -1,14 +1,14 @@
 //! `defgen diff`. Text and Markdown show the same lines, with what repeats summed up.
 
-use super::args::Format;
 use super::console::Console;
+use super::console::Format;
 use super::diagnostics::{self, printable};
 use crate::Options;
 use crate::base::inputs::Disk;
 use crate::base::{Result, names};
-use crate::insight::Snapshot;
-use crate::insight::diff::{self, Action, Change, Detail, Diff, LanguageDiff, Side, Tally};
-use crate::insight::git::Repository;
+use crate::diff::{self, Action, Change, Detail, Diff, LanguageDiff, Side, Tally};
+use crate::git::Repository;
+use crate::snapshot::Snapshot;
 use clap::builder::styling::{AnsiColor, Style};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
@@ -17,9 +17,19 @@ use serde_json::{Value, json};
 const MOST_ALIKE: usize = 3;
 const MOST_NAMES: usize = 6;
 
-pub fn run(old: &str, new: Option<&str>, options: &Options, console: &Console) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The revision to compare with
+    #[arg(default_value = "HEAD")]
+    old: String,
+    /// The revision to compare [default: the work tree]
+    new: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Result<()> {
+    let (old, new) = (arguments.old.as_str(), arguments.new.as_deref());
     let (root, overrides) = (options.root_or_current()?, options.overrides()?);
-    if !crate::project::is_root(&root) {
+    if !crate::workspace::is_root(&root) {
         options.project()?;
     }
     let repository = Repository::open(&root)?;

@@ -1,17 +1,15 @@
 //! `defgen explain`.
 
-use super::args::Format;
 use super::console::Console;
+use super::console::Format;
 use super::diagnostics::{place, printable};
 use crate::Options;
-use crate::api::input_path;
+
 use crate::base::{Result, Span, names, paths};
+use crate::def::Overload;
 use crate::derive::Permutation;
-use crate::insight::Snapshot;
-use crate::insight::explain::{
-    self, Builtin, Excluder, Explanation, File, Origin, OverloadTests, State,
-};
-use crate::sema::Overload;
+use crate::explain::{self, Builtin, Excluder, Explanation, File, Origin, OverloadTests, State};
+use crate::snapshot::Snapshot;
 use serde_json::{Value, json};
 use std::fmt::Write;
 use std::path::Path;
@@ -19,11 +17,18 @@ use std::path::Path;
 /// Without `-v`, an overload shows this many of its hashes.
 const MOST_HASHES: usize = 8;
 
-pub fn run(what: &str, options: &Options, console: &Console) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file's path or the end of it, a test's hash, or a builtin's name
+    what: String,
+}
+
+pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Result<()> {
+    let what = &arguments.what;
     let snapshot = Snapshot::new(options.project()?, options.overrides()?);
     let what = match Path::new(what) {
         path if path.is_file() || (path.is_absolute() && path.extension().is_some()) => {
-            paths::display(snapshot.workspace.inputs.root(), &input_path(path)?)
+            paths::display(snapshot.workspace.inputs.root(), &paths::input(path)?)
         }
         _ => what.replace('\\', "/"),
     };

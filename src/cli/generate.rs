@@ -1,31 +1,13 @@
 //! Regenerating, checking and printing the patch: one plan, three uses.
 
 use super::console::Console;
-use super::{Verdict, report};
+use super::console::Verdict;
+use super::job::{Job, Mode};
+use super::report;
+use crate::Changes;
 use crate::base::Result;
 use crate::output::{depfile, patch, write};
-use crate::{Changes, Options};
 use std::path::PathBuf;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    Write,
-    Check,
-    CheckStale,
-    Diff,
-}
-
-pub struct Job {
-    pub options: Options,
-    /// For `render`: the file, and its language if one was named.
-    pub file: Option<(PathBuf, Option<String>)>,
-    pub mode: Mode,
-    pub prune: bool,
-    pub force: bool,
-    pub watch: bool,
-    pub depfile: Option<PathBuf>,
-    pub depfile_target: Option<PathBuf>,
-}
 
 pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
     let changes = plan(job, console)?;

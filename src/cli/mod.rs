@@ -4,32 +4,26 @@ mod args;
 mod console;
 mod diagnostics;
 mod diff;
+mod dump;
 mod explain;
 mod generate;
 mod init;
+mod job;
 mod lint;
 mod report;
 mod watch;
 
-use crate::api::{in_pool, input_path};
+use crate::api::in_pool;
 use crate::base::{Diagnostic, Result};
-use crate::engine::tera::model_view;
+
 use args::{Arguments, Command};
 use clap::CommandFactory;
-use console::Console;
+use console::{Console, Verdict};
 use std::process::ExitCode;
-
-/// How a command that could run ended. One that could not exits with 2.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Clean = 0,
-    /// Stale files, or warnings under `--strict`.
-    Findings = 1,
-}
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    let console = Console::new(&arguments.common);
+    let console = arguments.common.console();
     match in_pool(|| run(&arguments, &console)) {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(errors) => {
@@ -39,7 +33,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn generate(job: &generate::Job, console: &Console) -> Result<Verdict> {
+fn generate(job: &job::Job, console: &Console) -> Result<Verdict> {
     if job.watch { watch::run(job, console) } else { generate::run(job, console) }
 }
 
@@ -48,17 +42,11 @@ fn run(arguments: &Arguments, console: &Console) -> Result<Verdict> {
     match &arguments.command {
         None => return generate(&arguments.job(options), console),
         Some(Command::Render(render)) => return generate(&render.job(options), console),
-        Some(Command::Dump { file, language }) => {
-            let workspace = options.workspace()?;
-            let entry = workspace.entry_for(&input_path(file)?, language.as_deref());
-            console.json(&model_view::language(workspace.load(&entry)?));
-        }
-        Some(Command::Lint { files, strict }) => {
-            return lint::run(files, *strict, &options, console);
-        }
-        Some(Command::Diff { old, new }) => diff::run(old, new.as_deref(), &options, console)?,
-        Some(Command::Explain { what }) => explain::run(what, &options, console)?,
-        Some(Command::Init) => init::run(options.root.as_deref().unwrap_or(".".as_ref()), console)?,
+        Some(Command::Lint(own)) => return lint::run(own, &options, console),
+        Some(Command::Dump(own)) => dump::run(own, &options, console)?,
+        Some(Command::Diff(own)) => diff::run(own, &options, console)?,
+        Some(Command::Explain(own)) => explain::run(own, &options, console)?,
+        Some(Command::Init(own)) => init::run(own, &options, console)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "defgen", &mut script);

@@ -1,12 +1,12 @@
 //! What a run did, or would do, in each report format. Text is cut to about a screenful.
 
-use super::args::Format;
 use super::console::Console;
+use super::console::Format;
 use super::diagnostics::{annotation, printable};
-use super::generate::{Job, Mode};
+use super::job::{Job, Mode};
 use crate::Changes;
 use crate::base::{names, paths, source};
-use crate::insight::renames;
+use crate::output::renames;
 use crate::output::{Comparison, Update, Was, patch};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};

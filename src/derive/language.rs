@@ -2,10 +2,10 @@
 
 use super::permute::{Permutation, Permutations, Permuter};
 use super::table::Table;
-use crate::base::plan::Subject;
 use crate::base::{Diagnostic, Result, limits};
+use crate::def::{Group, Intrinsic, Model, OverloadId};
+use crate::output::plan::Subject;
 use crate::rules::{self, Call, Rule, Rules};
-use crate::sema::{Group, Intrinsic, Model, OverloadId};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -74,6 +74,10 @@ impl Language {
         Err(error
             .help("constrain its template parameters, or leave it out with an `[omit]` rule")
             .into())
+    }
+
+    pub fn parameter_names(&self) -> Vec<&crate::def::Name> {
+        self.model.parameter_names(self.rules.table.further_parameter_names.as_deref())
     }
 
     /// What a test of `permutation` is about.

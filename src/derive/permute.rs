@@ -2,9 +2,9 @@
 
 use super::signature;
 use crate::base::{Diagnostic, Result};
+use crate::def::syntax::Joined;
+use crate::def::*;
 use crate::rules::{Call, Rules};
-use crate::sema::*;
-use crate::syntax::Joined;
 
 pub struct Permutation {
     pub overload: OverloadId,
@@ -223,8 +223,8 @@ impl<'a> Permuter<'a> {
         let call = Call::bound(overload, &parameters, returns.as_ref());
         let dropped_by = rules.drop.iter().position(|rule| rule.body.when.matches(call, rules));
         let limits = rules.stages.iter().filter(|rule| rule.body.when.matches(call, rules));
-        let stages = limits.fold(overload.stages, |stages, rule| {
-            stages.iter().filter(|stage| rule.body.only.contains(stage)).collect()
+        let stages = limits.fold(overload.stages.clone(), |stages, rule| {
+            stages.filter(|stage| rule.body.only.iter().any(|name| name == stage))
         });
 
         // Dawn leaves explicit numbers out of the signature, which works while they have one value.

@@ -1,8 +1,8 @@
 //! The text that names a permutation, and the hash of it that names its tests.
 //! Every byte counts: Dawn's checked-in file names depend on it.
 
-use crate::sema::{Overload, Parameter, Ty};
-use crate::syntax::ast::Kind;
+use crate::def::syntax::ast::Kind;
+use crate::def::{Overload, Parameter, Ty};
 use sha2::{Digest, Sha256};
 
 /// `fn name<T: f32>[…](a: vec<2, f32>) -> f32`, given the text of the template lists.

@@ -1,7 +1,7 @@
 //! Applies `[spell]` rules: how a concrete type, and a value of it, read in the target language.
 
+use crate::def::{Target, Ty};
 use crate::rules::{CODE, Rules};
-use crate::sema::{Target, Ty};
 
 struct Speller<'a> {
     rules: &'a Rules,

@@ -1,9 +1,9 @@
 //! The tables that Tint resolves overloads with. Each is packed before the next one refers to it.
 
 use super::pack::pack;
+use crate::def::syntax::ast::Kind;
+use crate::def::*;
 use crate::rules::TableRules;
-use crate::sema::*;
-use crate::syntax::ast::Kind;
 
 pub struct Table {
     /// The first [`Model::max_templates`] slots of both matcher lists are [`Target::Template`].
@@ -98,7 +98,7 @@ impl Table {
 
         let mut rows = overloads.iter().enumerate().map(|(index, overload)| OverloadRow {
             kind: overload.decl.kind,
-            stages: overload.stages,
+            stages: overload.stages.clone(),
             must_use: overload.must_use,
             is_member_function: overload.is_member_function,
             is_deprecated: overload.is_deprecated,
@@ -127,7 +127,10 @@ impl Table {
             ids(model.enum_matchers.len()).map(EnumMatcherId).map(Target::EnumMatcher);
         Self {
             type_matchers: reserved.clone().chain(types).chain(type_matchers).collect(),
-            number_matchers: reserved.chain(enum_matchers).collect(),
+            number_matchers: reserved
+                .chain(enum_matchers)
+                .chain(model.literals.iter().copied().map(Target::Number))
+                .collect(),
             matcher_indices: matchers.items,
             const_eval_functions: const_evals.items,
             templates: templates.items,
@@ -146,7 +149,10 @@ pub fn matcher_index(model: &Model, slots: usize, target: Target) -> usize {
             slots + index as usize
         }
         Target::TypeMatcher(TypeMatcherId(index)) => slots + model.types.len() + index as usize,
-        Target::Enum(_) | Target::Entry(..) | Target::Number(_) => {
+        Target::Number(number) => {
+            slots + model.enum_matchers.len() + model.literals.get_index_of(&number).unwrap_or(0)
+        }
+        Target::Enum(_) | Target::Entry(..) => {
             unreachable!("the resolver keeps these out of signatures")
         }
     }

@@ -1,8 +1,8 @@
 //! Whether one file on disk is what the plan wants.
 
-use crate::base::header::HeaderFormat;
-use crate::base::plan::{Output, Subject};
 use crate::base::{Diagnostic, Result, limits, source};
+use crate::output::header::HeaderFormat;
+use crate::output::plan::{Output, Subject};
 use std::io::ErrorKind;
 use std::path::Path;
 

@@ -3,21 +3,30 @@
 
 mod compare;
 pub mod depfile;
+pub mod header;
 mod orphans;
+pub mod ownership;
 pub mod patch;
+pub mod plan;
+pub mod renames;
+mod screening;
 pub mod write;
 
 pub use compare::{Update, Was};
 pub use orphans::{COMPANION, Orphan};
 
-use crate::base::plan::{Contents, Output, Plan, Remark};
+use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result};
-use crate::project::Workspace;
+use crate::output::plan::{Contents, Output, Plan, Remark};
+use header::HeaderFormat;
 use rayon::prelude::*;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+const YEAR_10000: u64 = 253_402_300_800;
 
 /// How the disk differs from the plan. Every list is sorted by path.
 pub struct Comparison {
@@ -34,30 +43,28 @@ pub struct Comparison {
 
 /// The output root of one run.
 pub struct Destination {
-    workspace: Arc<Workspace>,
+    header: HeaderFormat,
     root: PathBuf,
     /// The copyright year of a new file.
     year: String,
 }
 
 impl Destination {
-    pub fn new(workspace: Arc<Workspace>, root: PathBuf) -> Result<Self> {
-        Ok(Self { workspace, root, year: this_year()? })
+    pub fn new(header: HeaderFormat, root: PathBuf) -> Result<Self> {
+        Ok(Self { header, root, year: this_year()? })
     }
 
     /// Whether the disk holds an output as a stage has just planned it.
     pub fn holds(&self, output: &Output) -> bool {
-        let is_final =
-            self.workspace.formatter().is_none_or(|formatter| !formatter.applies_to(&output.path));
-        is_final && matches!(self.update(output), Ok(None))
+        matches!(self.update(output), Ok(None))
     }
 
-    pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
-        let Contents { outputs, seen_on_disk, territories, remarks } = contents;
+    pub fn compare(&self, inputs: &Inputs, plan: &Plan, contents: Contents) -> Result<Comparison> {
+        let Contents { outputs, seen_on_disk, territories, remarks, .. } = contents;
         let update = |(output, is_there)| if is_there { Ok(None) } else { self.update(output) };
         let (updates, leftovers) = rayon::join(
             || outputs.par_iter().zip(seen_on_disk).map(update).collect::<Vec<_>>(),
-            || orphans::find(&self.workspace, plan, &self.root, &territories, &outputs),
+            || orphans::find(inputs, &self.header, plan, &self.root, &territories, &outputs),
         );
         let (updates, orphans::Leftovers { orphans, debris }) =
             (Diagnostics::gather(updates)?, leftovers?);
@@ -68,23 +75,25 @@ impl Destination {
     }
 
     fn update(&self, output: &Output) -> Result<Option<Update>> {
-        compare::file(&self.root, &self.workspace.header, output, &self.year)
+        compare::file(&self.root, &self.header, output, &self.year)
     }
 }
 
 /// The year of a new file.
 fn this_year() -> Result<String> {
     let now = match std::env::var("SOURCE_DATE_EPOCH").ok().filter(|seconds| !seconds.is_empty()) {
-        None => jiff::Timestamp::now(),
-        Some(seconds) => (seconds
-            .parse()
-            .ok()
-            .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()))
-        .ok_or_else(|| {
-            Diagnostic::error(format!("SOURCE_DATE_EPOCH is `{seconds}`, not a number of seconds"))
-        })?,
+        None => SystemTime::now(),
+        Some(seconds) => {
+            let parsed = seconds.parse().ok().filter(|seconds| *seconds < YEAR_10000);
+            let unreadable = || {
+                Diagnostic::error(format!(
+                    "SOURCE_DATE_EPOCH is `{seconds}`, not a number of seconds"
+                ))
+            };
+            UNIX_EPOCH + Duration::from_secs(parsed.ok_or_else(unreadable)?)
+        }
     };
-    Ok(jiff::tz::TimeZone::UTC.to_datetime(now).year().to_string())
+    Ok(humantime::format_rfc3339_seconds(now).to_string()[..4].to_owned())
 }
 
 /// The first `most` bytes of a file, which is `expected` to have about that many.

@@ -1,9 +1,10 @@
 //! Finds the files that carry the project's banner and that nothing produces any more.
 
+use super::header::HeaderFormat;
+use super::ownership::Territory;
 use super::write::is_temporary;
-use crate::base::plan::{Output, Plan, Territory};
 use crate::base::{Result, inputs};
-use crate::project::Workspace;
+use crate::output::plan::{Output, Plan};
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,7 +35,8 @@ pub struct Leftovers {
 
 /// `outputs` are sorted by path.
 pub fn find(
-    workspace: &Workspace,
+    read: &inputs::Inputs,
+    header: &HeaderFormat,
     plan: &Plan,
     root: &Path,
     territories: &[Territory],
@@ -42,30 +44,34 @@ pub fn find(
 ) -> Result<Leftovers> {
     let is_planned =
         |path: &str| outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok();
-    let (companion, reach) = (memchr::memmem::Finder::new(COMPANION), workspace.header.reach());
+    let (companion, reach) = (memchr::memmem::Finder::new(COMPANION), header.reach());
     let is_companion =
         |path: &str| companion.find(path.as_bytes()).is_some_and(|at| !path[at..].contains('/'));
     let mut found = Leftovers::default();
     for territory in territories {
-        let files = match root == workspace.inputs.root() {
-            true => workspace.inputs.list(&territory.folder)?,
+        let files = match root == read.root() {
+            true => read.list(&territory.folder)?,
             false => Arc::new(inputs::walk(root, &territory.folder)?),
         };
         found.debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
         let candidates = files.par_iter().enumerate().filter(|(_, path)| {
             !is_companion(path)
-                && (territory.may_hold)(path)
                 && !is_planned(path)
+                && !territory.adopted.contains(*path)
                 && !is_temporary(path)
                 && plan.wants(path)
         });
         let orphans = candidates.map(|(index, path)| {
             // What cannot be read shows no banner, and so is not ours to delete.
             let head = super::read_start(&root.join(path), reach, reach).ok()?;
-            let template = workspace
-                .header
-                .owner(&head)
-                .filter(|template| (territory.owns)(path, template))?;
+            let template = header.owner(&head).filter(|template| {
+                territory.claims.iter().any(|claim| {
+                    claim.covers(
+                        crate::base::paths::below(&territory.folder, path).unwrap_or(path),
+                        template,
+                    )
+                })
+            })?;
             let suffixed = files[index + 1..]
                 .iter()
                 .map_while(|other| Some((other, other.strip_prefix(path)?)));

@@ -4,8 +4,7 @@ use crate::base::{Source, paths};
 use include_dir::{Dir, DirEntry, File, include_dir};
 use std::sync::Arc;
 
-/// What the path of a built-in file starts with in messages.
-pub const BUILT_IN: &str = "<built in>";
+pub use crate::base::source::BUILT_IN;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static DEFS: Dir = include_dir!("$CARGO_MANIFEST_DIR/defs");
@@ -18,6 +17,18 @@ fn source(folder: &str, file: &File) -> Arc<Source> {
 /// A file of `defs/`.
 pub fn def_file(path: &str) -> Option<Arc<Source>> {
     DEFS.get_file(path).map(|file| source("defs", file))
+}
+
+/// The file that messages call `path`, if it is built in.
+pub fn at(path: &str) -> Option<Arc<Source>> {
+    def_file(path.strip_prefix(BUILT_IN)?.strip_prefix("/defs/")?)
+}
+
+/// A bundled `.def` file, by its language's name or as the bundled files import it.
+pub fn import(path: &str) -> Option<Arc<Source>> {
+    def_file(
+        &path.strip_prefix("defs/").map_or_else(|| format!("{path}/{path}.def"), str::to_owned),
+    )
 }
 
 pub fn rules(language: &str) -> Option<Arc<Source>> {

@@ -2,8 +2,8 @@
 
 use super::{LanguageEntry, bundled};
 use crate::base::inputs::Inputs;
+use crate::base::toml_file;
 use crate::base::{Diagnostic, Result, Source};
-use crate::config::toml_file;
 use crate::rules::{Rules, RulesFile};
 use std::path::Path;
 use std::sync::Arc;
@@ -21,8 +21,9 @@ pub fn common() -> Result<Rules> {
 /// The file that the project names, else `<language>.rules.toml` beside the `.def`, else the bundled one.
 pub fn of_language(inputs: &Inputs, entry: &LanguageEntry) -> Result<Rules> {
     let beside = Path::new(&entry.def).with_file_name(format!("{}.rules.toml", entry.name));
-    let source = match &entry.rules {
+    let source = match entry.rendering().and_then(|rendering| rendering.rules.as_ref()) {
         Some(path) => Some(inputs.source(path)?),
+        None if bundled::at(&entry.def).is_some() => bundled::rules(&entry.name),
         None => inputs.optional(beside, None)?.or_else(|| bundled::rules(&entry.name)),
     };
     let mut rules = common()?;

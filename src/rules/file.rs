@@ -1,7 +1,7 @@
 //! The keys of a rules file. `docs/rules.md` is their reference.
 
 use super::{Format, Pattern, Selector};
-use crate::sema::Stage;
+use crate::def::AttributeRule;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
@@ -38,6 +38,9 @@ pub struct RulesFile {
     pub extends: Option<Spanned<String>>,
     /// Rules of the layers below to remove, as `section.id`.
     pub without: Vec<Spanned<String>>,
+    /// The stages that `@stage` can name.
+    pub stage_names: Option<Spanned<Vec<String>>>,
+    pub attributes: ById<AttributeRule>,
     pub table: TableRules,
     pub cpp: Cpp,
     pub tests: Option<Spanned<Tests>>,
@@ -63,11 +66,15 @@ pub struct TableRules {
     pub const_parameters: Option<bool>,
     /// The enums whose template parameters have a kind of their own instead of `Number`.
     pub template_kinds: Option<Vec<String>>,
+    /// The enum whose entries count as parameter names, although no parameter has them.
+    pub further_parameter_names: Option<String>,
 }
 
 impl TableRules {
     pub fn overlay(&mut self, upper: Self) {
         self.const_parameters = upper.const_parameters.or(self.const_parameters);
+        self.further_parameter_names =
+            upper.further_parameter_names.or(self.further_parameter_names.take());
         self.template_kinds = upper.template_kinds.or(self.template_kinds.take());
     }
 }
@@ -94,7 +101,7 @@ impl Cpp {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tests {
-    /// A template of the pack.
+    /// A template of the template set.
     pub template: String,
     /// Below `tests/`, from `{builtin}`, `{hash}`, `{variant}` and `{stage}`.
     pub path: Format,
@@ -105,7 +112,7 @@ pub struct Tests {
     pub comment: String,
     /// The stages that a test may use, best first, each with its word in the path.
     #[serde(default)]
-    pub stages: IndexMap<Stage, String>,
+    pub stages: IndexMap<String, String>,
 }
 
 fn one_variant() -> Vec<String> {
@@ -132,13 +139,16 @@ pub struct Numbers {
 pub struct Exclusion {
     pub when: Selector,
     pub why: String,
+    /// For `[drop]`: the permutation is legal, so a test of it that exists is no orphan.
+    #[serde(default)]
+    pub keeps_tests: bool,
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StageLimit {
     pub when: Selector,
-    pub only: Vec<Stage>,
+    pub only: Vec<String>,
 }
 
 /// Adds `value` to the list that test templates see as `test.tags.<tag>`.

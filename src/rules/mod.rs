@@ -12,6 +12,7 @@ pub use pattern::{Glob, Pattern};
 pub use select::{Call, Selector};
 
 use crate::base::{Diagnostic, Diagnostics, Result, Source, Span, names};
+use crate::def::{Bearer, Vocabulary};
 use indexmap::IndexMap;
 use std::sync::Arc;
 use toml::Spanned;
@@ -19,6 +20,7 @@ use toml::Spanned;
 /// The rules of one language: one or more files laid over each other.
 #[derive(Clone, Default)]
 pub struct Rules {
+    pub vocabulary: Vocabulary,
     pub table: TableRules,
     pub cpp: Cpp,
     pub tests: Option<Rule<Tests>>,
@@ -60,6 +62,30 @@ impl Rules {
             )*};
         }
         overlay!(classes elements wrappers expand numbers drop omit stages tags groups spell);
+        if let Some(stages) = file.stage_names {
+            let distinct: indexmap::IndexSet<_> =
+                stages.get_ref().iter().filter(|name| names::is_identifier(name)).collect();
+            if !(1..=32).contains(&distinct.len()) || distinct.len() < stages.get_ref().len() {
+                errors.push(
+                    Diagnostic::error("`stage_names` takes 1 to 32 different identifiers")
+                        .at(&source.span(stages.span())),
+                );
+            }
+            self.vocabulary.stages =
+                distinct.into_iter().map(|name| name.as_str().into()).collect();
+        }
+        for (name, rule) in file.attributes {
+            let is_taken = Bearer::ALL
+                .iter()
+                .any(|bearer| bearer.built_in().contains(&name.get_ref().as_str()));
+            if is_taken || !names::is_identifier(name.get_ref()) {
+                errors.push(
+                    Diagnostic::error(format!("`{name}` cannot be the name of a new attribute"))
+                        .at(&source.span(name.span())),
+                );
+            }
+            self.vocabulary.attributes.insert(name.into_inner(), rule);
+        }
         self.table.overlay(file.table);
         self.cpp.overlay(file.cpp);
         self.vars.extend(file.vars);
@@ -83,7 +109,28 @@ impl Rules {
             errors.absorb(pattern.check_classes(self, at));
         }
         self.check_spellings(&mut errors);
+        self.check_stages(&mut errors);
         errors.or(())
+    }
+
+    fn check_stages(&self, errors: &mut Diagnostics) {
+        let limits = self
+            .stages
+            .iter()
+            .flat_map(|rule| rule.body.only.iter().map(move |name| (name, &rule.at)));
+        let tested = self
+            .tests
+            .iter()
+            .flat_map(|rule| rule.body.stages.keys().map(move |name| (name, &rule.at)));
+        let known = &self.vocabulary.stages;
+        for (name, at) in limits.chain(tested).filter(|(name, _)| !known.has(name)) {
+            let error = Diagnostic::error(format!("unknown stage `{name}`")).at(at);
+            errors.push(
+                error
+                    .note(format!("the stages are: {}", known.names().join(", ")))
+                    .suggest(name, known.iter()),
+            );
+        }
     }
 
     /// Each rule that has a `when`, with its section's name and its id.

@@ -2,7 +2,7 @@
 
 use super::Rules;
 use crate::base::{Diagnostic, Result, Span, limits, names};
-use crate::sema::Ty;
+use crate::def::Ty;
 use pest::Parser;
 use pest::iterators::Pair;
 use serde::Deserialize;

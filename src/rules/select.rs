@@ -1,7 +1,7 @@
 //! Which overloads and permutations a rule applies to.
 
 use super::{Exclusion, Glob, Pattern, Rule, Rules};
-use crate::sema::{Overload, Ty};
+use crate::def::{Overload, Ty};
 use serde::Deserialize;
 
 /// The `when` of a rule. All the conditions given must hold.

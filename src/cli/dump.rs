@@ -1,0 +1,23 @@
+//! `defgen dump`.
+
+use super::console::Console;
+use crate::Options;
+use crate::base::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .def file, a language of the project, or a bundled language
+    #[arg(value_name = "LANGUAGE")]
+    file: PathBuf,
+    /// Whose rules to use [default: the file's stem]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Result<()> {
+    let workspace = options.workspace()?;
+    let entry = workspace.entry_named(&arguments.file, arguments.language.as_deref())?;
+    console.json(&crate::view::language::language(workspace.load(&entry)?));
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! The BUILD files that are already there: which to leave alone, and which may be orphans.
+
+use crate::base::inputs::Inputs;
+use crate::base::{Diagnostics, HashSet, Result, paths};
+use crate::dawn::build_rules::BuildRules;
+use crate::dawn::graph::configure::CONFIG_FILE;
+use crate::dawn::graph::directives;
+use crate::output::ownership::{Claim, Territory};
+use rayon::prelude::*;
+
+pub struct Existing {
+    hand_written: HashSet<String>,
+}
+
+impl Existing {
+    pub fn new(inputs: &Inputs, rules: &BuildRules, names: Vec<String>) -> Result<Self> {
+        let listing = inputs.list(&rules.sources)?;
+        let examine = |path: &String| {
+            let Some(source) = inputs.optional(path, None)? else { return Ok(None) };
+            Ok(directives::is_hand_written(&source)?.then(|| path.clone()))
+        };
+        let found: Vec<_> =
+            listing.par_iter().filter(|path| is_build_file(&names, path)).map(examine).collect();
+        let hand_written = Diagnostics::gather(found)?.into_iter().flatten().collect();
+        Ok(Self { hand_written })
+    }
+
+    pub fn is_hand_written(&self, path: &str) -> bool {
+        self.hand_written.contains(path)
+    }
+
+    pub fn territory(self, rules: &BuildRules) -> Territory {
+        let lists = rules.lists.keys().filter_map(|path| paths::below(&rules.sources, path));
+        let mut claims: Vec<_> = lists.map(|path| Claim::file("", path)).collect();
+        claims.push(Claim::OwnName { templates: rules.templates.clone() });
+        Territory { folder: rules.sources.clone(), claims, adopted: self.hand_written }
+    }
+}
+
+/// Any `BUILD.*` counts, so that the files of a deleted template are noticed.
+fn is_build_file(names: &[String], path: &str) -> bool {
+    let name = paths::file_name(path);
+    (name.starts_with("BUILD.") && name != CONFIG_FILE) || names.iter().any(|known| known == name)
+}

@@ -1,0 +1,124 @@
+//! Targets and their dependencies, as the `#include` lines of a source tree imply them.
+//!
+//! Each step makes a new value from those before it, and goes on after a mistake so that one run
+//! finds them all. Nothing here knows a template engine or a build system.
+
+pub mod condition;
+pub mod configure;
+pub mod directives;
+pub mod externals;
+pub mod groups;
+mod json;
+pub mod layout;
+pub mod link;
+mod order;
+pub mod pattern;
+mod resolve;
+pub mod scan;
+pub mod sources;
+
+use crate::base::inputs::Inputs;
+use crate::base::{Diagnostics, Result, Span, paths};
+use crate::dawn::build_rules::{BuildRules, Switch};
+use condition::Parts;
+use configure::{Configuration, Configurer};
+use externals::External;
+use groups::{Grouper, Groups};
+use json::Findings;
+use layout::{FolderId, Layout};
+use link::{Linker, Links};
+use rayon::prelude::*;
+use resolve::{Places, Resolver};
+use scan::Scan;
+use sources::SourceFile;
+
+/// A source tree in which nothing is wrong.
+#[derive(Debug)]
+pub struct Graph {
+    pub layout: Layout,
+    pub externals: Vec<External>,
+    pub configuration: Configuration,
+    pub links: Links,
+    /// By target.
+    pub groups: Vec<Groups>,
+    /// Keys of configuration files that mean nothing where they stand.
+    pub idle_keys: Vec<Span>,
+}
+
+impl Graph {
+    pub fn new(inputs: &Inputs, rules: &BuildRules) -> Result<Self> {
+        let listing = inputs.list(&rules.sources)?;
+        let tree: Vec<&str> =
+            listing.iter().filter_map(|path| paths::below(&rules.sources, path)).collect();
+        let mut findings = Findings::default();
+
+        let sources = scan_all(sources::select(&tree, rules), inputs, rules, &mut findings.errors);
+        let layout = Layout::new(sources, rules, &mut findings.errors);
+        let externals = externals::load(inputs, &rules.externals, &mut findings);
+        let configuration = Configurer {
+            inputs,
+            rules,
+            tree: &tree,
+            layout: &layout,
+            externals: externals.as_deref(),
+        }
+        .run(&mut findings);
+        let externals = externals.unwrap_or_default();
+
+        let Findings { mut errors, idle_keys } = findings;
+        let places = &Places::new(inputs, rules);
+        let resolver = Resolver {
+            rules,
+            tree: &tree,
+            layout: &layout,
+            externals: &externals,
+            configuration: &configuration,
+            places,
+        };
+        let resolved = &resolver.run(&mut errors);
+        let links = Linker { layout: &layout, configuration: &configuration, resolved, places }
+            .run(&mut errors);
+        errors.or(())?;
+
+        let assume_target_condition = rules.is_on(Switch::AssumeTargetCondition);
+        let grouper = Grouper {
+            layout: &layout,
+            externals: &externals,
+            configuration: &configuration,
+            assume_target_condition,
+        };
+        let groups = links
+            .targets
+            .par_iter()
+            .enumerate()
+            .map(|(id, needs)| grouper.run(id, needs))
+            .collect();
+        Ok(Self { layout, externals, configuration, links, groups, idle_keys })
+    }
+
+    /// The pieces of every condition that a folder's BUILD files test.
+    pub fn condition_parts(&self, folder: FolderId) -> Parts {
+        let conditions = self.layout.folders[folder].targets.iter().flat_map(|&target| {
+            let inner = self.groups[target].conditional.iter().map(|group| &group.condition);
+            inner.chain([&self.configuration.targets[target].condition])
+        });
+        Parts::of(&conditions.collect::<Vec<_>>())
+    }
+}
+
+fn scan_all<'a>(
+    sources: Vec<SourceFile<'a>>,
+    inputs: &Inputs,
+    rules: &BuildRules,
+    errors: &mut Diagnostics,
+) -> Vec<(SourceFile<'a>, Scan)> {
+    let scan_one = |source: SourceFile<'a>| {
+        let mut errors = Diagnostics::default();
+        let text = errors.absorb(inputs.source(rules.in_sources(source.path)));
+        let scan = text.map_or_else(Scan::unreadable, |text| Scan::new(&text, &mut errors));
+        ((source, scan), errors.0)
+    };
+    let (scanned, found): (_, Vec<_>) = sources.into_par_iter().map(scan_one).unzip();
+    errors.0.extend(found.into_iter().flatten());
+    scanned
+}

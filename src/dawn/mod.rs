@@ -1,0 +1,15 @@
+//! All that exists only for Dawn: its checkouts and their eras, its templates, and its BUILD files.
+//! No module above this one in `docs/architecture.md` knows any of it.
+
+pub mod build;
+pub mod build_rules;
+mod buildtools;
+pub mod checkout;
+pub mod functions;
+pub mod graph;
+mod model;
+mod preset;
+mod settings;
+mod sign;
+pub mod templates;
+mod year2021;

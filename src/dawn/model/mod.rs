@@ -1,0 +1,92 @@
+//! Shows the model to Go templates under the names that Dawn's tool gives it. These are views only:
+//! every decision about tables, permutations and types is made in `derive` and `rules`.
+
+mod declarations;
+mod functions;
+mod object;
+mod print;
+mod semantics;
+mod tables;
+
+pub use functions::Function;
+pub use object::{Member, Node, Object, Value};
+
+use crate::derive::scramble::Scrambler;
+use crate::gotemplate::{Args, Fault, Host, Reply, Shape};
+use crate::project::Project;
+use crate::render::emitter::Emitter;
+use std::cell::RefCell;
+
+/// One run of one template.
+pub struct ModelHost<'a> {
+    project: &'a Project,
+    pub emitter: RefCell<Emitter>,
+    scrambler: Scrambler,
+}
+
+impl<'a> ModelHost<'a> {
+    pub fn new(project: &'a Project, emitter: Emitter) -> Self {
+        Self { project, emitter: emitter.into(), scrambler: Scrambler::default() }
+    }
+}
+
+impl<'a> Host<'a> for ModelHost<'a> {
+    type Object = Object<'a>;
+    type Member = Member;
+    type Function = Function;
+
+    fn field(&self, object: &Object<'a>, member: Member) -> Reply<'a, Object<'a>> {
+        object.field(member).ok_or(Fault::NoSuchMember)
+    }
+
+    fn method(
+        &self,
+        object: &Object<'a>,
+        member: Member,
+        args: Args<'_, 'a, Object<'a>>,
+    ) -> Reply<'a, Object<'a>> {
+        self.call_method(*object, member, args)
+    }
+
+    fn call(
+        &mut self,
+        function: Function,
+        args: Args<'_, 'a, Object<'a>>,
+    ) -> Reply<'a, Object<'a>> {
+        self.call_function(function, args)
+    }
+
+    fn is_effect(function: Function) -> bool {
+        matches!(function, Function::Scramble | Function::SetCommentPrefix | Function::WriteFile)
+    }
+
+    fn type_name(&self, object: &Object<'a>) -> &'static str {
+        object.type_name()
+    }
+
+    fn print(&self, object: &Object<'a>, out: &mut String) {
+        object.print(out);
+    }
+
+    fn prints_itself(&self, _: &Object<'a>) -> bool {
+        true
+    }
+
+    fn shape<'s>(&'s self, object: &'s Object<'a>) -> Shape<'s> {
+        match object.node {
+            Node::NameSet(id) => Shape::Map(object.model()[id].entries.len()),
+            _ => object.items().map_or(Shape::Opaque, |items| Shape::List(items.len())),
+        }
+    }
+
+    fn item(&self, object: &Object<'a>, position: usize) -> Value<'a> {
+        object
+            .items()
+            .map_or_else(|| object.at(Node::Unit), |mut items| items.swap_remove(position))
+    }
+
+    fn key(&self, object: &Object<'a>, position: usize) -> Value<'a> {
+        let Node::NameSet(id) = object.node else { return Value::Nil };
+        Value::from(&*object.model()[id].entries[position].name)
+    }
+}

@@ -1,0 +1,132 @@
+//! Finds imported files and puts their declarations in place, each file once.
+
+use crate::base::inputs::Inputs;
+use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Source, Span, limits, paths};
+use crate::def::syntax::{self, ast};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A folder in which imports are found, written `[PREFIX=]DIR`. With a prefix, it stands in for
+/// that leading part of an import's path.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(from = "String")]
+pub struct ImportPath {
+    pub prefix: String,
+    pub folder: PathBuf,
+}
+
+impl From<String> for ImportPath {
+    fn from(text: String) -> Self {
+        let (prefix, folder) = text.split_once('=').unwrap_or(("", &text));
+        Self { prefix: prefix.trim_end_matches('/').to_owned(), folder: folder.into() }
+    }
+}
+
+/// Today's front end, with the places where it finds imports after the root.
+pub struct Importing {
+    pub paths: Vec<ImportPath>,
+    /// The built-in file for a path that is found nowhere else.
+    pub bundled: fn(&str) -> Option<Arc<Source>>,
+}
+
+/// The declarations of `source` with those of its imports. An import that failed stays in the list.
+pub fn expand(
+    inputs: &Inputs,
+    source: &Arc<Source>,
+    places: &Importing,
+    errors: &mut Diagnostics,
+) -> ast::File {
+    let mut importer = Importer { inputs, places, seen: HashSet::default(), open: Vec::new() };
+    let mut whole = ast::File::default();
+    importer.add(source, &mut whole, errors);
+    whole
+}
+
+struct Importer<'a> {
+    inputs: &'a Inputs,
+    places: &'a Importing,
+    seen: HashSet<PathBuf>,
+    /// The files whose imports are being followed, outermost first.
+    open: Vec<PathBuf>,
+}
+
+impl Importer<'_> {
+    fn add(&mut self, source: &Arc<Source>, whole: &mut ast::File, errors: &mut Diagnostics) {
+        let identity = self.identity(source);
+        if !self.seen.insert(identity.clone()) {
+            return;
+        }
+        self.open.push(identity);
+        let file = syntax::parse(source, errors);
+        whole.broken.extend(file.broken);
+        whole.texts.extend(file.texts);
+        for declaration in file.declarations {
+            if let ast::Declaration::Import(path) = &declaration
+                && let Some(imported) = errors.absorb(self.load(path))
+            {
+                self.add(&imported, whole, errors);
+            } else {
+                whole.declarations.push(declaration);
+            }
+        }
+        self.open.pop();
+    }
+
+    /// One file may be reached under several names.
+    fn identity(&self, source: &Source) -> PathBuf {
+        let path = self.inputs.root().join(&source.path);
+        path.canonicalize().unwrap_or(path)
+    }
+
+    fn load(&self, import: &Span) -> Result<Arc<Source>> {
+        let path = import.text().replace('\\', "/");
+        let refuse = |message: String| Diagnostic::error(message).at(import);
+        if self.open.len() >= limits::IMPORT_DEPTH {
+            return Err(refuse(format!(
+                "imports nest deeper than the limit of {}",
+                limits::IMPORT_DEPTH
+            ))
+            .into());
+        }
+        let elsewhere = self.places.paths.iter().filter_map(|ImportPath { prefix, folder }| {
+            Some(folder.join(paths::below(prefix, &path)?))
+        });
+        let candidates: Vec<PathBuf> =
+            std::iter::once(PathBuf::from(&path)).chain(elsewhere).collect();
+        let bundled = || {
+            (self.places.bundled)(&path)
+                .map(|file| Source::imported(&file.path, &file.text, Some(import.clone())))
+        };
+        // What a built-in file imports does not depend on the project around it.
+        if import.source().is_built_in()
+            && let Some(source) = bundled()
+        {
+            return Ok(source);
+        }
+        for candidate in &candidates {
+            if self.inputs.root().join(candidate).is_dir() {
+                continue;
+            }
+            let Some(source) = self.inputs.optional(candidate, Some(import))? else { continue };
+            if self.open.contains(&self.identity(&source)) {
+                let importer = &import.source().path;
+                return Err(refuse(format!(
+                    "import cycle: `{importer}` imports `{path}`, which leads back to it"
+                ))
+                .into());
+            }
+            return Ok(source);
+        }
+        if !path.contains('/')
+            && let Some(source) = bundled()
+        {
+            return Ok(source);
+        }
+        let looked: Vec<_> =
+            candidates.iter().map(|path| paths::display(self.inputs.root(), path)).collect();
+        let error = refuse(format!("cannot find the imported file `{path}`"))
+            .note(format!("looked for {}", looked.join(", ")))
+            .help("imports start at the project's root; `-I [PREFIX=]DIR` adds another place");
+        Err(error.into())
+    }
+}

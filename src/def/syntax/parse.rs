@@ -1,0 +1,205 @@
+//! Lowers pest's pairs to the AST.
+
+use super::ast::*;
+use super::grammar::{Grammar, Pair, Rule};
+use super::mistakes;
+use crate::base::{Diagnostic, Diagnostics, Source, Span};
+use pest::Parser;
+use std::sync::Arc;
+
+/// Parses all that can be parsed, and reports the rest.
+pub fn parse(source: &Arc<Source>, errors: &mut Diagnostics) -> File {
+    let mut file = File::default();
+    let mut text = Text { source: source.clone(), comments: Vec::new() };
+    let parsed = mistakes::scan(source).and_then(|comments| {
+        text.comments = comments;
+        let unreadable = |_| Diagnostic::error("cannot parse this file").at(&source.span(0..0));
+        Ok(Grammar::parse(Rule::file, &source.text).map_err(unreadable)?)
+    });
+    let Some(pairs) = errors.absorb(parsed) else {
+        file.broken.push(source.span(0..source.text.len()));
+        return file;
+    };
+    for pair in pairs.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() == Rule::declaration)
+    {
+        let lowering = Lowering { source, text: &text };
+        let whole = lowering.span(&pair);
+        let lowered = match mistakes::first(&whole, &pair) {
+            Some(mistake) => Err(mistake.into()),
+            None => lowering.declaration(pair),
+        };
+        match errors.absorb(lowered) {
+            Some(declaration) => file.declarations.push(declaration),
+            None => file.broken.push(whole),
+        }
+    }
+    file.texts.push(text);
+    file
+}
+
+/// Lowers declarations in which no `want_*` rule matched, so every required part is there.
+struct Lowering<'a> {
+    source: &'a Arc<Source>,
+    text: &'a Text,
+}
+
+/// The parts of any declaration, sorted by their role.
+#[derive(Default)]
+struct Parts {
+    attributes: Vec<Attribute>,
+    names: Vec<Span>,
+    types: Vec<TypeName>,
+}
+
+impl Lowering<'_> {
+    fn span(&self, pair: &Pair) -> Span {
+        self.source.span(pair.as_span().start()..pair.as_span().end())
+    }
+
+    fn extent(&self, pair: &Pair) -> Span {
+        self.text.trimmed(pair.as_span().start()..pair.as_span().end())
+    }
+
+    fn unquoted(&self, pair: &Pair) -> Span {
+        self.source.span(pair.as_span().start() + 1..pair.as_span().end() - 1)
+    }
+
+    fn declaration(&self, pair: Pair) -> Result<Declaration, Diagnostics> {
+        let span = self.extent(&pair);
+        let mut prefixes = pair.into_inner();
+        let body = prefixes.next_back().expect("a declaration has a body");
+        let (mut attributes, mut implicit, mut implicit_at) = (Vec::new(), Vec::new(), None);
+        for prefix in prefixes {
+            if prefix.as_rule() == Rule::attribute {
+                attributes.push(self.attribute(prefix));
+            } else {
+                implicit_at = Some(self.span(&prefix));
+                implicit.extend(self.templates(prefix));
+            }
+        }
+
+        let rule = body.as_rule();
+        let mut rest = body.into_inner();
+        let mut next = || rest.next().expect("a declaration has a keyword and a name");
+        let (keyword, name_pair) = (next(), next());
+        let name = self.span(&name_pair);
+        let misplaced = |what: &str| {
+            Diagnostic::error(format!("{what} does not apply to `{}`", keyword.as_str()))
+        };
+        if let Some(at) = implicit_at.filter(|_| rule != Rule::intrinsic) {
+            let help = "only `fn`, `op`, `ctor` and `conv` have implicit template parameters";
+            return Err(misplaced("`implicit(…)`").at(&at).help(help).into());
+        }
+        if let (Some(attribute), Rule::import | Rule::matcher) = (attributes.first(), rule) {
+            return Err(misplaced(&format!("`@{}`", attribute.name.text()))
+                .at(&attribute.name)
+                .into());
+        }
+
+        Ok(match rule {
+            Rule::import => Declaration::Import(self.unquoted(&name_pair)),
+            Rule::enum_decl => {
+                let entries = rest.map(|entry| (self.extent(&entry), self.parts(entry))).map(
+                    |(span, mut parts)| Entry {
+                        span,
+                        attributes: parts.attributes,
+                        name: parts.names.remove(0),
+                    },
+                );
+                Declaration::Enum(Enum { span, attributes, name, entries: entries.collect() })
+            }
+            Rule::type_decl => {
+                let templates = rest.flat_map(|list| self.templates(list)).collect();
+                Declaration::Type(Type { span, attributes, name, templates })
+            }
+            Rule::matcher => {
+                let options = rest.map(|option| self.option(option)).collect();
+                Declaration::Matcher(Matcher { span, name, options })
+            }
+            _ => {
+                let kind = match keyword.as_rule() {
+                    Rule::kw_fn => Kind::Builtin,
+                    Rule::kw_op => Kind::Operator,
+                    Rule::kw_ctor => Kind::Constructor,
+                    _ => Kind::Converter,
+                };
+                let (explicit, parameters, returns) = Default::default();
+                let mut intrinsic = Intrinsic {
+                    span,
+                    attributes,
+                    kind,
+                    name,
+                    explicit,
+                    implicit,
+                    parameters,
+                    returns,
+                };
+                rest.for_each(|part| self.add_to_signature(&mut intrinsic, part));
+                Declaration::Intrinsic(intrinsic)
+            }
+        })
+    }
+
+    fn add_to_signature(&self, intrinsic: &mut Intrinsic, pair: Pair) {
+        match pair.as_rule() {
+            Rule::explicit => intrinsic.explicit.extend(self.templates(pair)),
+            Rule::bracketed => intrinsic.implicit.extend(self.templates(pair)),
+            Rule::result => intrinsic.returns = self.parts(pair).types.pop(),
+            _ => {
+                let Parts { attributes, mut names, mut types } = self.parts(pair);
+                intrinsic.parameters.push(Parameter {
+                    attributes,
+                    name: names.pop(),
+                    ty: types.remove(0),
+                });
+            }
+        }
+    }
+
+    fn parts(&self, pair: Pair) -> Parts {
+        let mut parts = Parts::default();
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::attribute => parts.attributes.push(self.attribute(part)),
+                Rule::type_name => parts.types.push(self.type_name(part)),
+                _ => parts.names.push(self.span(&part)),
+            }
+        }
+        parts
+    }
+
+    fn option(&self, pair: Pair) -> MatcherOption {
+        if pair.as_rule() == Rule::type_name {
+            return MatcherOption::Type(self.type_name(pair));
+        }
+        let mut names = self.parts(pair).names;
+        MatcherOption::Member { owner: names.remove(0), member: names.remove(0) }
+    }
+
+    fn templates(&self, list: Pair) -> impl Iterator<Item = Template> {
+        list.into_inner().filter(|pair| pair.as_rule() == Rule::template).map(|template| {
+            let mut parts = self.parts(template);
+            Template { name: parts.names.remove(0), constraint: parts.types.pop() }
+        })
+    }
+
+    fn type_name(&self, pair: Pair) -> TypeName {
+        if pair.as_rule() == Rule::literal {
+            return TypeName { name: self.span(&pair), arguments: Vec::new() };
+        }
+        let mut inner = pair.into_inner();
+        let name = self.span(&inner.next().expect("a type has a name"));
+        TypeName { name, arguments: inner.map(|argument| self.type_name(argument)).collect() }
+    }
+
+    fn attribute(&self, pair: Pair) -> Attribute {
+        let mut inner = pair.into_inner();
+        let name = self.span(&inner.next().expect("an attribute has a name"));
+        let values = inner.map(|value| match value.as_rule() {
+            Rule::string => Value { kind: ValueKind::String, span: self.unquoted(&value) },
+            Rule::number => Value { kind: ValueKind::Number, span: self.span(&value) },
+            _ => Value { kind: ValueKind::Word, span: self.span(&value) },
+        });
+        Attribute { name, values: values.collect() }
+    }
+}

@@ -1,0 +1,250 @@
+//! The state of one execution, and calls between templates.
+
+use super::failure::{Evaluated, Failure};
+use super::memo::{Memo, Recall};
+use crate::base::{self, Diagnostic, HashMap, Result, Span, names};
+use crate::gotemplate::limits::{self, Budget};
+use crate::gotemplate::syntax::tree::{Body, Place};
+use crate::gotemplate::{Fault, Host, Library, Symbol, Template, Value, Vocabulary};
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Runs `template` on `data` for at most `step_limit` steps, and returns what it prints. The
+/// thread needs [`base::limits::STACK_BYTES`] of stack.
+///
+/// # Panics
+/// If a template was parsed with a vocabulary other than that of `H` and `L`.
+pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
+    template: &Arc<Template>,
+    host: &mut H,
+    library: L,
+    data: Value<'a, H::Object>,
+    step_limit: u64,
+) -> Result<String> {
+    let mut machine = Machine {
+        host,
+        library,
+        stack: Vec::new(),
+        out: String::new(),
+        scratch: String::new(),
+        budget: Budget::new(step_limit),
+        effects: 0,
+        units: HashMap::default(),
+        definitions: IndexMap::default(),
+        memo: Memo::new(0),
+        depth: 0,
+        stack_origin: stack_address(),
+    };
+    let unit = machine.load(template);
+    match machine.enter(&unit, &template.body, data) {
+        Ok(()) => Ok(machine.out),
+        Err(failure) => Err(failure.into_diagnostics()),
+    }
+}
+
+pub struct Machine<'h, 'a, H: Host<'a>, L> {
+    pub host: &'h mut H,
+    pub library: L,
+    /// The slots of all frames, and the arguments of the calls under way.
+    pub stack: Vec<Value<'a, H::Object>>,
+    /// A template whose output is wanted as a value prints here too, and is then cut off.
+    pub out: String,
+    /// Where functions build their text.
+    pub scratch: String,
+    pub budget: Budget,
+    /// How many effects have happened.
+    pub effects: u64,
+    units: HashMap<*const Template, Rc<Unit<'a, H::Object>>>,
+    definitions: IndexMap<Arc<str>, Definition<'a, H::Object>, RandomState>,
+    memo: Memo<'a, H::Object>,
+    depth: usize,
+    stack_origin: usize,
+}
+
+/// A template with its strings as values, which belong to one thread.
+pub struct Unit<'a, O> {
+    pub template: Arc<Template>,
+    pub strings: Vec<Value<'a, O>>,
+}
+
+struct Definition<'a, O> {
+    unit: Rc<Unit<'a, O>>,
+    position: usize,
+}
+
+/// One running template.
+pub struct Frame<'f, 'a, O> {
+    pub unit: &'f Unit<'a, O>,
+    /// Where its slots start on the stack.
+    pub base: usize,
+}
+
+impl<O> Frame<'_, '_, O> {
+    pub fn span(&self, at: Place) -> Span {
+        at.span(&self.unit.template.source)
+    }
+
+    #[cold]
+    pub fn error(&self, at: Place, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(&self.span(at))
+    }
+}
+
+impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
+    /// Makes a template's definitions callable. They replace earlier ones, unless they are blank.
+    fn load(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
+        /// What replacing one definition costs.
+        const STEPS_PER_DEFINITION: usize = 8;
+        let unit = self.units.entry(Arc::as_ptr(template)).or_insert_with(|| {
+            let vocabulary = Vocabulary {
+                host_functions: H::Function::NAMES,
+                members: H::Member::NAMES,
+                library_functions: L::Function::NAMES,
+                map_methods: L::MapMethod::NAMES,
+            };
+            assert_eq!(template.vocabulary, vocabulary, "the template is for another host");
+            let strings = template.strings.iter().map(|text| Value::copy_text(text)).collect();
+            Rc::new(Unit { template: template.clone(), strings })
+        });
+        for (position, (name, body)) in template.definitions.iter().enumerate() {
+            self.budget.count_text(name.len());
+            if !body.is_blank || !self.definitions.contains_key(name) {
+                self.definitions.insert(name.clone(), Definition { unit: unit.clone(), position });
+            }
+        }
+        self.budget.count(STEPS_PER_DEFINITION * self.definitions.len());
+        self.memo = Memo::new(self.definitions.len());
+        unit.clone()
+    }
+
+    fn enter(
+        &mut self,
+        unit: &Unit<'a, H::Object>,
+        body: &Body,
+        data: Value<'a, H::Object>,
+    ) -> Evaluated<()> {
+        let base = self.stack.len();
+        self.stack.extend([data.clone(), data]);
+        self.stack.resize_with(base + body.slots, || Value::Nil);
+        self.budget.count(body.slots);
+        self.depth += 1;
+        self.run_block(&Frame { unit, base }, &body.nodes)?;
+        self.depth -= 1;
+        self.stack.truncate(base);
+        Ok(())
+    }
+
+    /// Prints the output of the template `name`.
+    pub fn call_template(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        name: &str,
+        data: Value<'a, H::Object>,
+    ) -> Evaluated<()> {
+        /// What finding a template or its remembered output costs.
+        const STEPS_PER_CALL: usize = 8;
+        let Some((number, _, definition)) = self.definitions.get_full(name) else {
+            let error = frame.error(at, format!("there is no template named `{name}`"));
+            return Err(error.suggest(name, self.definitions.keys().map(|name| &**name)).into());
+        };
+        self.budget.count(STEPS_PER_CALL);
+        self.budget.count_text(name.len());
+        let key = match self.memo.recall(number, &data) {
+            Recall::Known(output) => {
+                self.out.push_str(output);
+                self.budget.count_text(output.len());
+                return self.check_limits(frame, at);
+            }
+            Recall::Unknown => Some(data.clone()),
+            Recall::NotKept => None,
+        };
+        let (unit, position) = (definition.unit.clone(), definition.position);
+        let (start, effects) = (self.out.len(), self.effects);
+        self.check_depth(frame, at)?;
+        self.enter(&unit, &unit.template.definitions[position].1, data).map_err(|failure| {
+            failure.called_at(frame.span(at), format!("`{name}` is called here"))
+        })?;
+        if let Some(key) = key
+            && self.effects == effects
+        {
+            self.memo.remember(number, key, &self.out[start..]);
+        }
+        Ok(())
+    }
+
+    /// Loads a template and runs its body, dropping what that prints.
+    pub fn include(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        template: &Arc<Template>,
+    ) -> Evaluated<()> {
+        self.effects += 1;
+        self.check_depth(frame, at)?;
+        let (unit, start) = (self.load(template), self.out.len());
+        self.enter(&unit, &template.body, Value::Nil).map_err(|failure| {
+            let label = format!("`{}` is imported here", template.source.path);
+            failure.called_at(frame.span(at), label)
+        })?;
+        self.out.truncate(start);
+        Ok(())
+    }
+
+    fn check_depth(&self, frame: &Frame<'_, 'a, H::Object>, at: Place) -> Evaluated<()> {
+        // Few calls that each nest many blocks or hold many arguments can also fill a stack.
+        let message = if self.depth > limits::CALL_DEPTH {
+            format!("templates call each other past the limit of {} levels", limits::CALL_DEPTH)
+        } else if self.stack_origin.abs_diff(stack_address()) > base::limits::STACK_BYTES / 2
+            || self.stack.len() > limits::LIST_ITEMS
+        {
+            "templates call each other past the limit of the stack".to_owned()
+        } else {
+            return self.check_limits(frame, at);
+        };
+        Err(frame.error(at, message).help("a recursion may lack the case that ends it").into())
+    }
+
+    #[inline]
+    pub fn check_limits(&self, frame: &Frame<'_, 'a, H::Object>, at: Place) -> Evaluated<()> {
+        (self.budget.check().and_then(|()| limits::check_text(self.out.len())))
+            .map_err(|fault| self.locate(frame, at, fault, &[]))
+    }
+
+    /// Puts a fault into words. `at` is the name of what was called with `args`.
+    #[cold]
+    pub fn locate(
+        &self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        fault: Fault,
+        args: &[Value<'a, H::Object>],
+    ) -> Box<Failure> {
+        let name = at.text(&frame.unit.template.source).trim_start_matches('.');
+        let message = match fault {
+            Fault::Elsewhere(errors) => return Box::new(Failure::Elsewhere(errors)),
+            Fault::Message(message) => message,
+            Fault::NoSuchMember => format!("`{name}` is not available here"),
+            Fault::Count { wanted, or_more } => format!(
+                "`{name}` takes {}{}, but was given {}",
+                if or_more { "at least " } else { "" },
+                names::count(wanted, "argument"),
+                args.len()
+            ),
+            Fault::Argument { position, wanted } => format!(
+                "argument {} of `{name}` must be {wanted}, but is {}",
+                position + 1,
+                args.get(position).map_or("missing".to_owned(), |arg| arg.describe(self.host))
+            ),
+        };
+        frame.error(at, message).into()
+    }
+}
+
+/// About where the thread's stack ends now.
+fn stack_address() -> usize {
+    let local = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&local)).addr()
+}

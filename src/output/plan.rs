@@ -1,0 +1,193 @@
+//! What a run means to generate. Stages only add to the plan; none of them touches an output file.
+
+use super::header::Header;
+use super::ownership::{Run, Territory};
+use super::screening::Screening;
+use crate::base::{Diagnostic, Result, Span, limits, paths};
+use globset::GlobSet;
+use rayon::slice::ParallelSliceMut;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// One generated file.
+#[derive(Debug)]
+pub struct Output {
+    /// From the output root, with `/` and without `..`.
+    pub path: String,
+    pub header: Arc<Header>,
+    pub body: String,
+    pub subject: Option<Subject>,
+}
+
+/// The permutation that a test is about.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub signature: Arc<str>,
+    pub declared_at: Span,
+}
+
+/// Something the user should know that is no mistake.
+#[derive(Debug)]
+pub struct Remark {
+    pub summary: String,
+    /// Whether even the summary waits for `-v`.
+    pub is_minor: bool,
+    /// Shown with `-v`.
+    pub details: Vec<String>,
+}
+
+/// Collects the outputs of all stages, from any thread.
+pub struct Plan {
+    only: Option<GlobSet>,
+    bytes: AtomicUsize,
+    outputs: Screening<Output>,
+    /// All but the outputs.
+    contents: Mutex<Contents>,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub outputs: Vec<Output>,
+    /// For each output, whether the disk is already known to hold it.
+    pub seen_on_disk: Vec<bool>,
+    pub territories: Vec<Territory>,
+    pub runs: Vec<Run>,
+    /// The hashes of tests that are no orphans, although nothing writes them.
+    pub spared: Vec<Arc<str>>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Plan {
+    pub fn new(only: Option<GlobSet>) -> Self {
+        Self::screened(only, |_| false)
+    }
+
+    /// A plan that spends idle threads on asking whether each output `is_on_disk`.
+    pub fn screened(
+        only: Option<GlobSet>,
+        is_on_disk: impl Fn(&Output) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            only,
+            bytes: 0.into(),
+            outputs: Screening::new(is_on_disk),
+            contents: Mutex::default(),
+        }
+    }
+
+    /// Whether `--only` lets this path through, so that a stage can skip costly work for it.
+    pub fn wants(&self, path: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.is_match(path))
+    }
+
+    /// Where `path`, as a template wrote it, lies from the output root. The error is one line.
+    pub fn locate(folder: &str, path: &str) -> Result<String, String> {
+        let joined = paths::join(folder, path)
+            .ok_or_else(|| format!("the output path `{path}` leaves the output root"))?;
+        let is_file_name = !matches!(paths::file_name(path), "" | "." | "..");
+        if !is_file_name || joined.contains(char::is_control) {
+            return Err(format!("the output path {path:?} does not name a file"));
+        }
+        if joined.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+            return Err(format!("the output path `{path}` lies in git's own folder"));
+        }
+        Ok(joined)
+    }
+
+    /// Adds a file, unless `--only` excludes it. The error is one line.
+    pub fn add(&self, output: Output) -> Result<(), String> {
+        self.reserve(&output).map(|()| self.insert(output))
+    }
+
+    /// The first half of `add`: counts the file towards the limit.
+    pub fn reserve(&self, output: &Output) -> Result<(), String> {
+        /// Counts for the header too, and so bounds the number of tiny files.
+        const BYTES_PER_FILE: usize = 1024;
+        let size = output.body.len() + BYTES_PER_FILE;
+        if self.bytes.fetch_add(size, Ordering::Relaxed) + size > limits::OUTPUT_BYTES {
+            return Err(format!(
+                "the output passes the limit of {} MiB",
+                limits::OUTPUT_BYTES >> 20
+            ));
+        }
+        Ok(())
+    }
+
+    /// The second half of `add`, for a stage that renders in parallel but must add in order.
+    pub fn insert(&self, output: Output) {
+        if self.wants(&output.path) {
+            self.outputs.push(output);
+        }
+    }
+
+    pub fn claim(&self, territory: Territory) {
+        self.contents.lock().unwrap().territories.push(territory);
+    }
+
+    pub fn note_run(&self, run: Run) {
+        self.contents.lock().unwrap().runs.push(run);
+    }
+
+    pub fn spare(&self, hashes: impl IntoIterator<Item = Arc<str>>) {
+        self.contents.lock().unwrap().spared.extend(hashes);
+    }
+
+    pub fn remark(&self, remark: Remark) {
+        self.contents.lock().unwrap().remarks.push(remark);
+    }
+
+    /// Takes everything out, sorted by path, and refuses two outputs on one path.
+    pub fn finish(&self) -> Result<Contents> {
+        let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
+        contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
+        let mut outputs = self.outputs.finish();
+        outputs.par_sort_by(|(a, _), (b, _)| {
+            (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template))
+        });
+        let mut errors = crate::base::Diagnostics::default();
+        outputs.dedup_by(|later, kept| {
+            let same_path = later.0.path == kept.0.path;
+            if same_path {
+                errors.absorb(check_shared_path(&kept.0, &later.0).map_err(|error| *error));
+                std::mem::swap(later, kept);
+            }
+            same_path
+        });
+        (contents.outputs, contents.seen_on_disk) = outputs.into_iter().unzip();
+        let is_output = |path| {
+            contents.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
+        };
+        for siblings in
+            contents.outputs.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path))
+        {
+            let path = &siblings[0].path;
+            if let Some(folder) = paths::ancestors(path).find(|folder| is_output(folder)) {
+                errors.push(Diagnostic::error(format!(
+                    "`{folder}` is written as a file, and as the folder of `{path}`"
+                )));
+            }
+        }
+        errors.or(contents)
+    }
+}
+
+/// Overloads may overlap, and then both give the same test: as in Dawn, the later one writes it.
+/// Any other meeting on one path would lose a file.
+fn check_shared_path(first: &Output, second: &Output) -> Result<(), Box<Diagnostic>> {
+    let path = &first.path;
+    let (a, b) = (&first.header.template, &second.header.template);
+    let error = match (&first.subject, &second.subject) {
+        (Some(one), Some(other)) if a == b && one.signature == other.signature => return Ok(()),
+        (Some(one), Some(other)) if a == b => Diagnostic::error(format!(
+            "two overloads have the same hash, and both tests would be `{path}`"
+        ))
+        .at(&other.declared_at)
+        .also(&one.declared_at, "the other overload")
+        .note(format!("one is `{}`", one.signature))
+        .note(format!("the other is `{}`", other.signature))
+        .help("rename a parameter of one of them, which changes its hash"),
+        _ if a == b => Diagnostic::error(format!("`{path}` is written twice by `{a}`")),
+        _ => Diagnostic::error(format!("`{path}` is written by both `{a}` and `{b}`")),
+    };
+    Err(Box::new(error))
+}

@@ -1,0 +1,91 @@
+//! The effects that one run of a template has, in either engine: the files that it writes.
+
+use crate::base::{Diagnostic, HashMap, HashSet, Result, Source};
+use crate::def::{Name, OverloadId};
+use crate::derive::{Language, Permutation};
+use crate::output::header::Header;
+use crate::output::plan::{Output, Plan, Subject};
+use crate::project::Project;
+use std::sync::Arc;
+
+pub struct Emitter {
+    project: Arc<Project>,
+    plan: Arc<Plan>,
+    /// The paths that the template writes start here.
+    folder: String,
+    header: Arc<Header>,
+    /// The permutations that the template was given, by hash, in that order.
+    subjects: HashMap<Name, Vec<Subject>>,
+    permuted: HashSet<(String, OverloadId)>,
+    /// How often each test's path has been written.
+    writes: HashMap<String, usize>,
+}
+
+impl Emitter {
+    /// `template` is the name that banners show.
+    pub fn new(project: &Arc<Project>, plan: &Arc<Plan>, template: &str, folder: &str) -> Self {
+        Self {
+            header: project.settings.header.header(template, "//", "\n"),
+            project: project.clone(),
+            plan: plan.clone(),
+            folder: folder.to_owned(),
+            subjects: HashMap::default(),
+            permuted: HashSet::default(),
+            writes: HashMap::default(),
+        }
+    }
+
+    pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {
+        if prefix.is_empty() || prefix.len() > 20 || prefix.contains('\n') {
+            return Err(format!("a comment prefix is 1 to 20 bytes on one line, not {prefix:?}"));
+        }
+        self.header = self.project.settings.header.header(&self.header.template, prefix, "\n");
+        Ok(())
+    }
+
+    /// Remembers permutations, so that a file with one's hash in its path is known to be its test.
+    pub fn note(&mut self, language: &Language, permutations: &[Permutation]) {
+        if permutations
+            .first()
+            .is_some_and(|first| self.permuted.insert((language.name.clone(), first.overload)))
+        {
+            for permutation in permutations {
+                self.subjects
+                    .entry(permutation.hash.clone())
+                    .or_default()
+                    .push(language.subject(permutation));
+            }
+        }
+    }
+
+    /// Plans a file. As in Dawn, a blank one is not written.
+    pub fn write(&mut self, path: &str, body: String) -> Result<(), String> {
+        if body.trim().is_empty() {
+            return Ok(());
+        }
+        let path = Plan::locate(&self.folder, path)?;
+        let subject = self.subject(&path);
+        self.plan.add(Output { path, header: self.header.clone(), body, subject })
+    }
+
+    /// Plans the file that holds the text of `template` itself.
+    pub fn finish(&mut self, path: &str, body: String, template: &Arc<Source>) -> Result<()> {
+        Ok(self
+            .write(path, body)
+            .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?)
+    }
+
+    /// Where several permutations share a hash, the path's folder names the builtin, and the order
+    /// of the writes tells the rest.
+    fn subject(&mut self, path: &str) -> Option<Subject> {
+        let sharing = path
+            .rsplit(|c: char| !c.is_ascii_alphanumeric())
+            .find_map(|word| self.subjects.get(word))?;
+        let is_named =
+            |subject: &&Subject| path.split('/').any(|part| part == subject.declared_at.text());
+        let any_named = sharing.iter().any(|subject| is_named(&subject));
+        let earlier = self.writes.entry(path.to_owned()).or_default();
+        *earlier += 1;
+        sharing.iter().filter(|subject| !any_named || is_named(subject)).nth(*earlier - 1).cloned()
+    }
+}

@@ -1,0 +1,247 @@
+//! Writes one test for each permutation that the language's rules can spell, and counts the rest.
+
+use super::template_set::{TESTS, TemplateSet};
+use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
+use crate::def::OverloadId;
+use crate::derive::{Language, Permutation};
+use crate::output::header::Header;
+use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
+use crate::output::plan::{Output, Plan, Remark};
+use crate::project::{LanguageEntry, Project, Rendering};
+use crate::render::tera::{Halt, Templates};
+use crate::rules::{Rule, Tests};
+use crate::view::test::TestViews;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+const PATH_WORDS: [&str; 4] = ["builtin", "hash", "variant", "stage"];
+
+pub fn plan(
+    project: &Project,
+    plan: &Plan,
+    set: &TemplateSet,
+    entry: &LanguageEntry,
+    rendering: &Rendering,
+) -> Result<()> {
+    let language = project.load(entry)?;
+    let folder = paths::child(&rendering.out, TESTS);
+
+    let Some(rule) = &language.rules.tests else { return Ok(()) };
+    let name = checked_template(rule, set)?;
+    plan.claim(Territory::new(&folder, claims(&rule.body)));
+    let writer = TestWriter {
+        templates: Templates::load(set.with_partials(&name), |_| {})?,
+        header: project.settings.header.header(&name, &rule.body.comment, "\n"),
+        vars: tera::Value::from_serializable(&language.rules.vars),
+        wanted: Wanted(rendering.tests.as_deref()),
+        language,
+        rule,
+        plan,
+        folder,
+    };
+
+    let is_wanted = |&id: &OverloadId| writer.wanted.hashes(language.model[id].name()).count() > 0;
+    let overloads: Vec<_> = language.builtin_overloads().filter(is_wanted).collect();
+    language.check_counts(
+        overloads
+            .iter()
+            .copied()
+            .filter(|&id| language.rules.omission_of_all(&language.model[id]).is_none()),
+    )?;
+    let outcomes = overloads
+        .par_iter()
+        .map_init(|| TestViews::new(language), |views, &id| writer.overload(id, views));
+    let outcomes = Diagnostics::gather(outcomes.collect::<Vec<_>>())?;
+
+    // A project that asks for no tests expects none.
+    if rendering.tests.as_ref().is_none_or(|wanted| !wanted.is_empty()) {
+        let is_barren = outcomes.iter().all(|outcome| outcome.outputs.is_empty());
+        let wrote = if is_barren { Wrote::Nothing } else { Wrote::FurtherFiles };
+        plan.note_run(Run { template: name, folder: writer.folder.clone(), wrote });
+    }
+    let (mut left_out, mut details) = (0, Vec::new());
+    for (&id, outcome) in overloads.iter().zip(outcomes) {
+        // In order, because of two overloads that give the same test the later one wins.
+        outcome.outputs.into_iter().for_each(|output| plan.insert(output));
+        let decl = &language.model[id].decl;
+        left_out += usize::from(!outcome.reasons.is_empty());
+        details.extend(outcome.reasons.iter().map(|why| format!("{}: {decl}: {why}", decl.name)));
+    }
+    if left_out > 0 {
+        let summary = format!(
+            "{}: {left_out} of {} left out of the tests, wholly or in part",
+            language.name,
+            names::count(overloads.len(), "overload")
+        );
+        plan.remark(Remark { summary, is_minor: false, details });
+    }
+    Ok(())
+}
+
+/// The paths that `[tests]` can give. Any template of tests counts, since the rules may have named another.
+fn claims(tests: &Tests) -> Vec<Claim> {
+    let stages =
+        || tests.stages.values().map(String::as_str).chain(tests.stages.is_empty().then_some(""));
+    let choices =
+        tests.variants.iter().flat_map(|variant| stages().map(move |stage| (variant, stage)));
+    let shapes = choices.filter_map(|(variant, stage)| {
+        let words = [Shape::NAME, Shape::HASH, variant, stage];
+        tests.path.fill(|_, word| Some(words[PATH_WORDS.iter().position(|known| *known == word)?]))
+    });
+    shapes
+        .map(|shape| Claim::Shaped { template: format!("{TESTS}/*"), shape: Shape::new(&shape) })
+        .collect()
+}
+
+/// The name in the set of the template that `[tests]` asks for.
+fn checked_template(rule: &Rule<Tests>, set: &TemplateSet) -> Result<String> {
+    if let Some(word) = rule.body.path.properties().find(|word| !PATH_WORDS.contains(word)) {
+        let error =
+            Diagnostic::error(format!("the path of a test cannot use `{{{word}}}`")).at(&rule.at);
+        return Err(error
+            .note(format!("it can use: {}", PATH_WORDS.join(", ")))
+            .suggest(word, PATH_WORDS)
+            .into());
+    }
+    let name = format!("{TESTS}/{}", rule.body.template);
+    if !set.0.contains_key(&name) {
+        let error = Diagnostic::error(format!("there is no template `{name}`")).at(&rule.at);
+        return Err(error.suggest(&name, set.0.keys().map(String::as_str)).into());
+    }
+    Ok(name)
+}
+
+/// The tests that a project asks for, each as `builtin` or `builtin/hash` with wildcards.
+struct Wanted<'a>(Option<&'a [crate::project::Choice]>);
+
+impl Wanted<'_> {
+    /// The patterns for the hashes of `builtin`'s tests; none if it gets no tests.
+    fn hashes(&self, builtin: &str) -> impl Iterator<Item = &str> {
+        let listed = self.0.into_iter().flatten().filter_map(move |glob| {
+            let (name, hash) = glob.text.split_once('/').unwrap_or((&glob.text, "*"));
+            names::matches(name, builtin).then_some(hash)
+        });
+        listed.chain(self.0.is_none().then_some("*"))
+    }
+}
+
+struct TestWriter<'a> {
+    wanted: Wanted<'a>,
+    language: &'a Language,
+    rule: &'a Rule<Tests>,
+    plan: &'a Plan,
+    templates: Templates,
+    header: Arc<Header>,
+    vars: tera::Value,
+    folder: String,
+}
+
+/// What became of one overload.
+#[derive(Default)]
+struct Outcome {
+    outputs: Vec<Output>,
+    /// Why permutations were left out.
+    reasons: Vec<String>,
+}
+
+impl Outcome {
+    /// Of reasons that differ only in a type's template arguments, the first stands for all.
+    fn leave_out(&mut self, why: &str) {
+        if !self.reasons.iter().any(|known| known.split('<').next() == why.split('<').next()) {
+            self.reasons.push(why.into());
+        }
+    }
+}
+
+impl TestWriter<'_> {
+    fn overload(&self, id: OverloadId, views: &mut TestViews) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        if let Some(rule) = self.language.rules.omission_of_all(&self.language.model[id]) {
+            outcome.leave_out(&rule.body.why);
+            return Ok(outcome);
+        }
+        let permutations = self.language.permutations(id)?;
+        if let Some(error) = &permutations.open_return_type {
+            outcome.leave_out(&error.message);
+            return Ok(outcome);
+        }
+        if permutations.kept.is_empty() {
+            outcome.leave_out(
+                permutations
+                    .dropped
+                    .first()
+                    .map_or("no types that a shader can name fit it", |&(rule, _)| {
+                        &self.language.rules.drop[rule].body.why
+                    }),
+            );
+        }
+        let hashes: Vec<_> = self.wanted.hashes(self.language.model[id].name()).collect();
+        let is_wanted =
+            |each: &&Permutation| hashes.iter().any(|glob| names::matches(glob, &each.hash));
+        for permutation in permutations.kept.iter().filter(is_wanted) {
+            match self.permutation(permutation, views, &mut outcome.outputs) {
+                Ok(()) => {}
+                Err(Halt::LeftOut(why)) => outcome.leave_out(&why),
+                Err(Halt::Failed(mut errors)) => {
+                    errors.0[0].notes.push(format!("in the test of `{}`", permutation.signature));
+                    return Err(errors);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn permutation(
+        &self,
+        permutation: &Permutation,
+        views: &mut TestViews,
+        outputs: &mut Vec<Output>,
+    ) -> Result<(), Halt> {
+        let Language { model, rules, .. } = self.language;
+        if let Some(rule) = rules.omission(permutation.call(model)) {
+            return Err(Halt::LeftOut(rule.body.why.clone()));
+        }
+        let mut types = permutation
+            .explicit_arguments(model)
+            .iter()
+            .chain(&permutation.parameters)
+            .chain(&permutation.returns);
+        if let Some(ty) = types.find(|ty| !views.can_spell(ty)) {
+            return Err(Halt::LeftOut(format!("the rules cannot spell `{ty}`")));
+        }
+        let (stage, stage_word) = self.stage(permutation)?;
+
+        let mut context = tera::Context::new();
+        context.insert_value("test", views.test(permutation));
+        context.insert_value("vars", self.vars.clone());
+        context.insert_value("stage", stage.into());
+        for variant in &self.rule.body.variants {
+            let words =
+                [model[permutation.overload].name(), &permutation.hash, variant, stage_word];
+            let path =
+                self.rule.body.path.fill(|_, word| {
+                    Some(words[PATH_WORDS.iter().position(|known| *known == word)?])
+                });
+            let failed =
+                |message| Halt::Failed(Diagnostic::error(message).at(&self.rule.at).into());
+            let path = Plan::locate(&self.folder, &path.unwrap_or_default()).map_err(failed)?;
+            context.insert_value("variant", variant.as_str().into());
+            let body = self.templates.render_test(&self.header.template, &context)?;
+            let subject = Some(self.language.subject(permutation));
+            let output = Output { path, header: self.header.clone(), body, subject };
+            self.plan.reserve(&output).map_err(failed)?;
+            outputs.push(output);
+        }
+        Ok(())
+    }
+
+    /// The best stage that the permutation runs in, if the language's tests have one each.
+    fn stage(&self, permutation: &Permutation) -> Result<(Option<&str>, &str), Halt> {
+        let stages = &self.rule.body.stages;
+        match stages.iter().find(|(stage, _)| permutation.stages.has(stage)) {
+            Some((stage, word)) => Ok((Some(stage), word)),
+            None if stages.is_empty() => Ok((None, "")),
+            None => Err(Halt::LeftOut("it runs in none of the stages that tests use".into())),
+        }
+    }
+}

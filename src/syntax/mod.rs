@@ -1,9 +1,0 @@
-//! From the text of one `.def` file to its declarations. Pest's types stay inside this module.
-
-pub mod ast;
-mod mistakes;
-mod parse;
-mod print;
-
-pub use parse::parse;
-pub use print::Joined;

@@ -1,0 +1,155 @@
+//! The bundled project, as far as it can be judged without other programs.
+
+use crate::judges::compilers::*;
+use crate::support::{REPOSITORY, Sandbox};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+fn project() -> Sandbox {
+    let sandbox = Sandbox::with(&[]);
+    for path in ["defgen.toml", "defs", "templates", "golden"] {
+        sandbox.copy(path);
+    }
+    sandbox
+}
+
+fn count_builtins(stubs: &[Stub]) -> usize {
+    stubs.iter().map(|stub| &stub.builtin).collect::<BTreeSet<_>>().len()
+}
+
+#[test]
+fn golden_is_current_and_small() {
+    let sandbox = project();
+    sandbox.run("--check").exits(0);
+    assert!(sandbox.snapshot().keys().filter(|path| path.starts_with("golden/")).count() < 400);
+    let stub = sandbox.read("golden/wgsl/tests/var/textureLoad/6273b1.wgsl");
+    assert!(stub.contains("var res: f32 = textureLoad(arg_0, arg_1, arg_2);"), "{stub}");
+}
+
+#[test]
+fn a_project_chooses_tests_by_builtin_or_by_hash() {
+    let settings = "[languages.wgsl]\ndef = 'defs/wgsl/wgsl.def'\nout = 'out'\n\
+                    tests = ['dot4*', 'textureLoad/6273*']";
+    let sandbox = Sandbox::with(&[("defgen.toml", settings)]);
+    sandbox.copy("defs");
+    sandbox.run("tests").exits(0);
+    let stubs = stubs_below(&sandbox.path("out/tests/var"));
+    let builtins: Vec<_> = stubs.iter().map(|stub| &stub.builtin).collect();
+    assert_eq!(builtins, ["dot4I8Packed", "dot4U8Packed", "textureLoad"]);
+    assert!(stubs[2].path.ends_with("6273b1.wgsl"));
+}
+
+fn ask_naga(stub: &Stub) -> Option<String> {
+    // naga has the subgroup builtins, but refuses the directive that the specification demands.
+    let text = stub.text.replace("enable subgroups;", "");
+    match naga::front::wgsl::parse_str(&text) {
+        Ok(module) => Validator::new(ValidationFlags::all(), Capabilities::all())
+            .validate(&module)
+            .err()
+            .map(|error| error.emit_to_string(&text)),
+        Err(error) => Some(error.emit_to_string(&text)),
+    }
+}
+
+#[test]
+fn naga_accepts_the_wgsl_stubs() {
+    let (_sandbox, stubs) = render_bundled("wgsl");
+    assert_eq!((count_builtins(&stubs), stubs.len()), (146, 7812));
+
+    let refusals = judge_each(&stubs, ask_naga);
+    // What naga lacks, as a piece of the stub and a piece of its complaint.
+    let gaps = [
+        ("fa", "Subexpression(s) are not constant"),
+        ("id: i32", "Subgroup operation is invalid"),
+        ("subgroupElect", "no definition in scope"),
+    ];
+    for (stub, said) in &refusals {
+        let is_known = |(text, words)| stub.text.contains(text) && said.contains(words);
+        assert!(gaps.into_iter().any(is_known), "{}\n{said}", stub.text);
+    }
+    let lacking = [
+        ("determinant", 6),
+        ("mix", 14),
+        ("smoothstep", 8),
+        ("transpose", 18),
+        ("quadBroadcast", 32),
+        ("subgroupBroadcast", 32),
+        ("subgroupShuffle", 32),
+        ("subgroupElect", 2),
+    ];
+    assert_refused(&refusals, &lacking);
+}
+
+#[test]
+fn naga_refuses_a_wrong_definition() {
+    let sandbox = Sandbox::with(&[("wgsl.def", "type u32\nfn sqrt(u32) -> u32")]);
+    sandbox.run("render wgsl.def --out out").exits(0);
+    assert_refused(&judge_each(&stubs_below(&sandbox.path("out/tests")), ask_naga), &[("sqrt", 2)]);
+}
+
+#[test]
+fn every_other_language_has_a_stub_for_each_permutation() {
+    let expected = [
+        ("glsl", 137, 1091, &["comp.glsl", "frag.glsl"][..]),
+        ("hlsl", 138, 752, &["comp.hlsl", "frag.hlsl"]),
+        ("msl", 148, 964, &["metal"]),
+        ("spirv", 165, 1051, &["spvasm"]),
+    ];
+    for (language, builtins, count, endings) in expected {
+        let (_sandbox, stubs) = render_bundled(language);
+        assert_eq!((count_builtins(&stubs), stubs.len()), (builtins, count), "{language}");
+        for Stub { builtin, path, text } in &stubs {
+            let name = path.file_name().unwrap().to_str().unwrap();
+            let (hash, ending) = name.split_once('.').unwrap();
+            assert!(hash.len() == 6 && endings.contains(&ending), "{name}");
+            assert!(!text.contains('$'), "a placeholder is left in:\n{text}");
+            let mut code = text.lines().filter(|line| !line.starts_with(['/', ';']));
+            let calls =
+                |line: &str| line.split([' ', '.', '(', ')', '<']).any(|word| word == builtin);
+            assert!(code.any(calls), "no call in:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn what_the_rules_cannot_write_is_counted_and_explained() {
+    let definitions = "enum address_space { function @internal hidden }\n\
+                       enum access { read_write }\n\
+                       type f32\n\
+                       type mystery<N: num>\n\
+                       type ptr<S: address_space, T, A: access>\n\
+                       match secret: address_space.hidden\n\
+                       fn sqrt(f32) -> f32\n\
+                       fn unknown[N: num](mystery<N>) -> f32\n\
+                       fn constant[S: address_space, A: access](@const ptr<S, f32, A>)\n\
+                       fn unreachable[A: access](ptr<secret, f32, A>)";
+    for language in ["glsl", "hlsl", "msl"] {
+        let sandbox = Sandbox::with(&[("some.def", definitions)]);
+        sandbox
+            .run(&format!("render some.def --language {language} --out out -v"))
+            .exits(0)
+            .says("3 of 4 overloads left out")
+            .says("the rules cannot spell `mystery<2>`")
+            .never_says("mystery<3>")
+            .says("the rules give `ptr<function, f32, read_write>` no constant value")
+            .says("no types that a shader can name fit it");
+        let stubs = stubs_below(&sandbox.path("out/tests"));
+        assert_eq!(stubs.iter().map(|stub| &stub.builtin).collect::<Vec<_>>(), ["sqrt"]);
+    }
+}
+
+#[test]
+fn the_worked_example_runs_as_the_docs_show_it() {
+    let (sandbox, stubs) = run_example();
+    let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/languages.md")).unwrap();
+    for file in EXAMPLE_FILES {
+        assert!(page.contains(&sandbox.read(&format!("{EXAMPLE}/{file}"))), "the docs lack {file}");
+    }
+    assert_eq!((count_builtins(&stubs), stubs.len()), (3, 6));
+    let shown = |stub: &&Stub| page.contains(stub.text.split_once("\n\n").unwrap().1);
+    assert_eq!(stubs.iter().filter(shown).count(), 1);
+    assert!(
+        sandbox.read(&format!("{EXAMPLE}/generated/builtin_fn.h")).contains("bool WritesArgument(")
+    );
+}

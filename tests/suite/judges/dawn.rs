@@ -1,0 +1,104 @@
+//! What `render` makes of Dawn's own definitions, before real compilers.
+//! `DAWN_TREE` names a full tree of Dawn; the counts are those of revision 1e975e28f9.
+
+use crate::judges::compilers::*;
+use crate::support::{DEFGEN, Run, Sandbox};
+use std::path::PathBuf;
+use std::process::Command;
+
+fn tree() -> PathBuf {
+    let tree = std::env::var_os("DAWN_TREE").expect("DAWN_TREE should name a tree of Dawn");
+    std::path::absolute(tree).unwrap()
+}
+
+/// Renders into the sandbox, and checks that the C++ compiles and passes its tests.
+fn render(language: &str) -> (Sandbox, Run) {
+    let sandbox = Sandbox::with(&[]);
+    let mut command = sandbox.command(DEFGEN);
+    command
+        .current_dir(tree())
+        .arg("render")
+        .arg(format!("src/tint/lang/{language}/{language}.def"));
+    let run = Run::of(command.args(["--root", ".", "--out"]).arg(sandbox.root())).exits(0);
+
+    let mut compiler = Command::new("g++");
+    compiler.args(["-std=c++20", "-fsyntax-only", "-I"]).arg(tree());
+    Run::of(compiler.arg(sandbox.path("intrinsic/data.cc"))).exits(0);
+    run_googletest(sandbox.root()).exits(0).says("OK ] BuiltinFnTest.HasSideEffects");
+    (sandbox, run)
+}
+
+fn render_stubs(language: &str, left_out: &str, count: usize) -> (Sandbox, Vec<Stub>) {
+    let (sandbox, run) = render(language);
+    run.says(&format!("{language}: {left_out} overloads left out"));
+    let stubs = stubs_below(&sandbox.path("tests"));
+    assert_eq!(stubs.len(), count);
+    (sandbox, stubs)
+}
+
+#[test]
+fn core() {
+    let (sandbox, _) = render("core");
+    assert!(!sandbox.path("tests").exists());
+}
+
+#[test]
+fn wgsl() {
+    let (sandbox, _) = render("wgsl");
+    assert!(sandbox.read("tests/var/textureLoad/6273b1.wgsl").contains("textureLoad(arg_0"));
+}
+
+#[test]
+fn glsl() {
+    let (_sandbox, stubs) = render_stubs("glsl", "18 of 147", 1411);
+    assert_refused(&judge_glsl(&stubs), &[]);
+}
+
+#[test]
+fn hlsl() {
+    let (_sandbox, stubs) = render_stubs("hlsl", "61 of 268", 3943);
+    let lacking = [
+        // glslang has no 16-bit or 64-bit integers, and no `half` overloads of the last two.
+        ("asfloat16", 4),
+        ("asuint16", 4),
+        ("InterlockedMax64", 2),
+        ("InterlockedMin64", 2),
+        ("modf", 4),
+        ("mul", 45),
+        // glslang 12.0 crashes on the overload for one `half`.
+        ("frexp", 1),
+        // Shader Models 6.4 and 6.6, and HLSL 2021.
+        ("dot4add_i8packed", 2),
+        ("dot4add_u8packed", 2),
+        ("pack_clamp_s8", 1),
+        ("pack_s8", 1),
+        ("pack_u8", 1),
+        ("unpack_s8s32", 1),
+        ("unpack_u8u32", 1),
+        ("select", 42),
+        // 80 on rasterizer-ordered textures, and 120 where Tint passes a writable texture one
+        // coordinate too many and counts on truncation.
+        ("Load", 200),
+    ];
+    assert_refused(&judge_hlsl(&stubs), &lacking);
+}
+
+#[test]
+fn msl() {
+    let (_sandbox, stubs) = render_stubs("msl", "32 of 217", 2406);
+    // Tint declares these arguments as u32, which Metal would refuse.
+    let enums = [
+        ("atomic_load_explicit", "memory_order_relaxed);"),
+        ("threadgroup_barrier", "(mem_flags::"),
+    ];
+    for (builtin, argument) in enums {
+        let stub = stubs.iter().find(|stub| stub.builtin == builtin).unwrap();
+        assert!(stub.text.contains(argument), "{}", stub.text);
+    }
+}
+
+#[test]
+fn spirv() {
+    let (_sandbox, stubs) = render_stubs("spirv", "259 of 419", 1750);
+    assert_refused(&judge_spirv(&stubs), &[]);
+}

@@ -1,0 +1,19 @@
+//! Every test that runs the binary. `docs/testing.md` describes the three suites.
+
+mod build_stage;
+mod bundled;
+mod checkout;
+#[cfg(feature = "dawn")]
+mod dawn;
+mod diagnostics;
+mod diff;
+mod explain;
+mod generate;
+mod judges;
+mod lint;
+mod properties;
+#[cfg(feature = "judges")]
+mod recipes;
+mod safety;
+mod support;
+mod watch;

@@ -1,0 +1,105 @@
+//! `--watch`. Each step waits for the line that ends a run, so none depends on speed.
+
+use crate::support::{DEFGEN, Sandbox};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+/// Only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+const SETTINGS: &str = "[languages.scales]\ndef = \"defs/scales.def\"\nout = \"defs\"\n";
+
+struct Watching {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Watching {
+    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let mut command = sandbox.command(DEFGEN);
+        command.args(arguments.split(' ')).stdin(Stdio::null());
+        let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Self { child, lines }
+    }
+
+    /// What is printed up to the end of the next run.
+    #[track_caller]
+    fn run(&self) -> String {
+        let lines =
+            std::iter::repeat_with(|| self.lines.recv_timeout(PATIENCE).expect("a run ends"));
+        lines.take_while(|line| !line.starts_with("Watching")).collect::<Vec<_>>().join("\n")
+    }
+
+    #[track_caller]
+    fn runs_and_says(&self, words: &str) {
+        let said = self.run();
+        assert!(said.contains(words), "expected {words:?} in:\n{said}");
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+/// As an editor does: one event, on a new file.
+fn save(sandbox: &Sandbox, path: &str, text: &str) {
+    sandbox.write("draft~", text);
+    std::fs::rename(sandbox.path("draft~"), sandbox.path(path)).unwrap();
+}
+
+#[test]
+fn it_outlasts_saves_by_rename_and_broken_files() {
+    let sandbox = Sandbox::with(&[("defgen.toml", SETTINGS), ("defs/scales.def", "fn weigh(")]);
+    let watching = Watching::start(&sandbox, "--watch");
+    watching.runs_and_says("defs/scales.def:1:");
+    save(&sandbox, "defs/scales.def", "fn weigh()");
+    watching.runs_and_says("files written");
+    save(&sandbox, "defgen.toml", "[languages");
+    watching.runs_and_says("defgen.toml:1:");
+    save(&sandbox, "defgen.toml", SETTINGS);
+    watching.runs_and_says("0 files written");
+    save(&sandbox, "defs/scales.def", "import \"more.def\"");
+    watching.runs_and_says("cannot find the imported file");
+    save(&sandbox, "more.def", "fn tare()");
+    watching.runs_and_says("more.def changed");
+    assert!(sandbox.read("defs/builtin_fn.h").contains("kTare"));
+}
+
+#[test]
+fn its_own_output_does_not_set_it_off() {
+    // The output lies among the templates, and one file of it is named like a template.
+    let sandbox = Sandbox::with(&[
+        ("defgen.toml", &format!("templates = \"defs\"\n{SETTINGS}")),
+        ("defs/scales.def", "fn weigh()"),
+        ("defs/made.tmpl.tera", "{{ 1 }}"),
+    ]);
+    let watching = Watching::start(&sandbox, "--watch");
+    watching.runs_and_says("5 files written");
+    sandbox.write("defs/notes.md", "no input");
+    save(&sandbox, "defs/new.txt.tera", "{{ 2 }}");
+    watching.runs_and_says("defs/new.txt.tera changed\n1 file written");
+}
+
+#[test]
+fn render_can_watch_and_nothing_cannot() {
+    let sandbox = Sandbox::with(&[("scales.def", "fn weigh()")]);
+    sandbox.run("--watch").exits(2).says("there is no defgen.toml");
+    sandbox.run("--watch --check").exits(2).says("cannot be used with");
+    let watching = Watching::start(&sandbox, "render scales.def --out out --watch");
+    watching.runs_and_says("files written");
+    save(&sandbox, "scales.def", "fn tare()");
+    watching.runs_and_says("scales.def changed");
+    assert!(sandbox.read("out/builtin_fn.h").contains("kTare"));
+}
