@@ -40,6 +40,8 @@
 
 // docs/architecture.md shows the layers; each module uses only those below it.
 mod base;
+mod calls;
+mod conformance;
 mod def;
 mod derive;
 mod gotemplate;
@@ -47,7 +49,7 @@ mod output;
 mod project;
 mod render;
 mod rules;
-mod view;
+pub mod view;
 
 mod dawn;
 mod workspace;
@@ -65,7 +67,11 @@ mod explain;
 #[cfg(feature = "cli")]
 mod git;
 #[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
 mod lint;
+#[cfg(feature = "cli")]
+mod lsp;
 #[cfg(feature = "cli")]
 mod snapshot;
 

@@ -70,6 +70,14 @@ pub enum Command {
     Dump(dump::Arguments),
     /// Start a project in the current folder, or in --root
     Init(init::Arguments),
+    /// Choose the overload for a call, or say why there is none
+    Resolve(super::resolve::Arguments),
+    /// Run a compiler on generated tests, and report what it gets wrong
+    Judge(super::judge::Arguments),
+    /// Copy a built-in template into the project, to edit it
+    Template(super::template::Arguments),
+    /// Run the language server on standard input and output
+    Lsp(super::lsp::Arguments),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff

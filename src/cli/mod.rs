@@ -9,8 +9,12 @@ mod explain;
 mod generate;
 mod init;
 mod job;
+mod judge;
 mod lint;
+mod lsp;
 mod report;
+mod resolve;
+mod template;
 mod watch;
 
 use crate::api::in_pool;
@@ -43,6 +47,10 @@ fn run(arguments: &Arguments, console: &Console) -> Result<Verdict> {
         None => return generate(&arguments.job(options), console),
         Some(Command::Render(render)) => return generate(&render.job(options), console),
         Some(Command::Lint(own)) => return lint::run(own, &options, console),
+        Some(Command::Resolve(own)) => return resolve::run(own, &options, console),
+        Some(Command::Judge(own)) => return judge::run(own, &options, console),
+        Some(Command::Template(own)) => return template::run(own, &options, console),
+        Some(Command::Lsp(own)) => return lsp::run(own, &options, console),
         Some(Command::Dump(own)) => dump::run(own, &options, console)?,
         Some(Command::Diff(own)) => diff::run(own, &options, console)?,
         Some(Command::Explain(own)) => explain::run(own, &options, console)?,

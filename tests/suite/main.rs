@@ -3,6 +3,7 @@
 mod build_stage;
 mod bundled;
 mod checkout;
+mod conformance;
 #[cfg(feature = "dawn")]
 mod dawn;
 mod diagnostics;
@@ -11,9 +12,12 @@ mod explain;
 mod generate;
 mod judges;
 mod lint;
+mod lsp;
 mod properties;
 #[cfg(feature = "judges")]
 mod recipes;
+mod resolve;
 mod safety;
 mod support;
+mod tera;
 mod watch;

@@ -1,0 +1,1 @@
+//! Runs a compiler on tests.
