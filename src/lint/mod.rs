@@ -13,7 +13,7 @@ use crate::def::Overload;
 use crate::project::LanguageEntry;
 use crate::snapshot::Loaded;
 use crate::snapshot::Snapshot;
-use crate::workspace::Stage;
+use crate::workspace::{Stage, Workspace};
 use globset::GlobSet;
 
 macro_rules! rules {
@@ -79,6 +79,35 @@ pub fn project(snapshot: &Snapshot) -> Result<Report> {
 /// Checks some languages, which the project need not list.
 pub fn languages(snapshot: &Snapshot, entries: &[LanguageEntry]) -> Result<Report> {
     check(snapshot, &snapshot.load(entries)?, Reach::Files)
+}
+
+/// The findings that will break the build of the generated code. Cheap enough for every run.
+/// A language that does not load has none: generating reports its errors.
+pub fn build_breakers(workspace: &Workspace, _sources_changed: bool) -> Diagnostics {
+    let entries = workspace.settings.languages.iter().filter(|_| workspace.checkout.is_some());
+    let languages: Vec<_> = entries
+        .filter_map(|entry| Some(Loaded { entry, language: workspace.load(entry).ok()? }))
+        .collect();
+    let findings = cpp::check(workspace, &languages).unwrap_or_default();
+    let mut warnings = allow::sift(workspace, &languages, findings).warnings;
+    warnings.0.retain(|warning| warning.rule != Some(UNKNOWN_LINT));
+    warnings
+}
+
+/// The findings that need no template and no permutation, for an editor. If `is_partial`, the
+/// models lack declarations that have mistakes, so nothing is concluded from what is absent.
+pub fn as_typed(workspace: &Workspace, languages: &[Loaded], is_partial: bool) -> Diagnostics {
+    let mut findings = Vec::new();
+    for loaded in languages {
+        findings.extend(unused::templates(&loaded.language.model));
+        findings.extend(overloads::check(&loaded.language.model));
+    }
+    if !is_partial {
+        findings.extend(unused::declarations(languages, Reach::Files));
+        findings.extend(mirror::check(workspace, languages).unwrap_or_default());
+    }
+    findings.extend(cpp::check(workspace, languages).unwrap_or_default());
+    allow::sift(workspace, languages, findings).warnings
 }
 
 /// With only some files in view, others may use what these import.
