@@ -76,5 +76,6 @@ mod lsp;
 mod snapshot;
 
 pub use api::{Changes, Options, plan, render};
-pub use base::Diagnostics;
+pub use base::diagnostic::Severity;
+pub use base::{Diagnostic, Diagnostics, Source, Span};
 pub use workspace::Stage;

@@ -1,12 +1,12 @@
 //! The one way to read a project's files. It records them, which yields the depfile.
 
-use super::{Diagnostic, HashMap, Result, Source, Span, limits, paths};
+use super::{Diagnostic, HashMap, HashSet, Result, Source, Span, limits, paths};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use walkdir::WalkDir;
 
 /// Where file contents come from: the disk, or a revision in git.
@@ -15,6 +15,11 @@ pub trait Store: Send + Sync {
 
     fn exists(&self, path: &Path) -> bool {
         self.read(path).is_ok()
+    }
+
+    /// The files below `root/folder`, as sorted paths from `root`.
+    fn list(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
+        walk(root, folder)
     }
 }
 
@@ -49,7 +54,10 @@ pub struct Inputs {
     root: PathBuf,
     store: Box<dyn Store>,
     read: Mutex<BTreeSet<PathBuf>>,
+    /// What was looked for in vain, and would have been read.
+    missed: Mutex<BTreeSet<PathBuf>>,
     listings: Mutex<HashMap<String, Listing>>,
+    hidden: OnceLock<HashSet<String>>,
     undecodable: Mutex<Vec<Span>>,
 }
 
@@ -59,7 +67,9 @@ impl Inputs {
             root: root.into(),
             store: Box::new(store),
             read: Mutex::default(),
+            missed: Mutex::default(),
             listings: Mutex::default(),
+            hidden: OnceLock::new(),
             undecodable: Mutex::default(),
         }
     }
@@ -74,9 +84,9 @@ impl Inputs {
 
     pub fn bytes(&self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         let path = self.root.join(path);
-        let bytes = self.store.read(&path)?;
-        self.read.lock().unwrap().insert(path);
-        Ok(bytes)
+        let bytes = self.store.read(&path);
+        if bytes.is_ok() { &self.read } else { &self.missed }.lock().unwrap().insert(path);
+        bytes
     }
 
     /// A text file that must exist.
@@ -114,12 +124,30 @@ impl Inputs {
         paths::display(&self.root, path)
     }
 
-    /// The files below `folder` on disk. Each folder is walked once a run.
+    /// The files below `folder` that are not hidden.
     pub fn list(&self, folder: &str) -> Result<Listing> {
+        let all = self.list_all(folder)?;
+        Ok(match self.hidden.get() {
+            Some(hidden) => {
+                Arc::new(all.iter().filter(|path| !hidden.contains(*path)).cloned().collect())
+            }
+            None => all,
+        })
+    }
+
+    /// Leaves files that are about to be deleted out of listings.
+    pub fn hide(&self, doomed: HashSet<String>) {
+        if !doomed.is_empty() {
+            self.hidden.get_or_init(|| doomed);
+        }
+    }
+
+    /// The files below `folder`. Each folder is walked once a run.
+    pub fn list_all(&self, folder: &str) -> Result<Listing> {
         if let Some(listing) = self.listings.lock().unwrap().get(folder) {
             return Ok(listing.clone());
         }
-        let listing = Arc::new(walk(&self.root, folder)?);
+        let listing = Arc::new(self.store.list(&self.root, folder)?);
         self.listings.lock().unwrap().insert(folder.to_owned(), listing.clone());
         Ok(listing)
     }
@@ -129,11 +157,23 @@ impl Inputs {
         self.read.lock().unwrap().iter().cloned().collect()
     }
 
-    /// Every folder listed so far, sorted.
-    pub fn folders_listed(&self) -> Vec<PathBuf> {
-        let listings = self.listings.lock().unwrap();
-        let sorted: BTreeSet<_> = listings.keys().map(|folder| self.root.join(folder)).collect();
-        sorted.into_iter().collect()
+    /// The folders in which a new file could be a new input, sorted.
+    pub fn folders_searched(&self) -> Vec<PathBuf> {
+        let (listings, missed) = (self.listings.lock().unwrap(), self.missed.lock().unwrap());
+        let listed = listings.iter().flat_map(|(top, files)| {
+            files
+                .iter()
+                .flat_map(|file| {
+                    paths::ancestors(file).take_while(|folder| folder.len() > top.len())
+                })
+                .chain([top.as_str()])
+        });
+        let listed: BTreeSet<&str> = listed.collect();
+        let folders =
+            listed.into_iter().map(|folder| self.root.join(folder)).chain(missed.iter().cloned());
+        let existing =
+            folders.filter_map(|path| Some(path.ancestors().find(|it| it.is_dir())?.to_owned()));
+        existing.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The first byte that is not UTF-8 in each file that has one.
@@ -143,29 +183,42 @@ impl Inputs {
 }
 
 /// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.
-/// Links count as files and are not followed.
+/// Linked folders are followed, unless that would go in a circle.
 pub fn walk(root: &Path, folder: &str) -> Result<Vec<String>> {
-    if root.join(folder).is_dir() { walk_folder(root, folder) } else { Ok(Vec::new()) }
+    if root.join(folder).is_dir() { walk_folder(root, folder, &[]) } else { Ok(Vec::new()) }
 }
 
 /// One level at a time, so that subfolders are walked in parallel and only short names are sorted.
-fn walk_folder(root: &Path, folder: &str) -> Result<Vec<String>> {
+/// `left` are the real folders in which a link was followed on the way here.
+fn walk_folder(root: &Path, folder: &str, left: &[PathBuf]) -> Result<Vec<String>> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    let mut entries = Vec::new();
+    let (mut entries, mut left) = (Vec::new(), std::borrow::Cow::Borrowed(left));
     for entry in WalkDir::new(root.join(folder)).min_depth(1).max_depth(1) {
         let entry =
             entry.map_err(|error| Diagnostic::error(format!("cannot list `{folder}`: {error}")))?;
+        let name = entry.file_name().to_string_lossy();
+        if is_never_input(&name) {
+            continue;
+        }
+        let is_linked_folder = entry.file_type().is_symlink() && entry.path().is_dir();
+        if is_linked_folder {
+            left.to_mut().extend(root.join(folder).canonicalize());
+            let leads_back =
+                |target: PathBuf| left.iter().any(|passed| passed.starts_with(&target));
+            if entry.path().canonicalize().map_or(true, leads_back) {
+                continue;
+            }
+        }
         // With its `/`, a folder sorts where its files belong.
-        let ending = if entry.file_type().is_dir() { "/" } else { "" };
-        entries.push([&prefix, &*entry.file_name().to_string_lossy(), ending].concat());
+        let ending = if entry.file_type().is_dir() || is_linked_folder { "/" } else { "" };
+        entries.push([&prefix, &*name, ending].concat());
     }
-    entries.retain(|path| &path[prefix.len()..] != ".git/");
     entries
         .sort_unstable_by(|a, b| a.as_bytes()[prefix.len()..].cmp(&b.as_bytes()[prefix.len()..]));
 
     let folders: Vec<_> = entries.iter().filter_map(|path| path.strip_suffix('/')).collect();
     let nested: Vec<_> =
-        folders.par_iter().map(|folder| walk_folder(root, folder)).collect::<Result<_>>()?;
+        folders.par_iter().map(|folder| walk_folder(root, folder, &left)).collect::<Result<_>>()?;
     let mut files = Vec::with_capacity(entries.len() + nested.iter().map(Vec::len).sum::<usize>());
     let mut nested = nested.into_iter();
     for path in entries {
@@ -176,4 +229,13 @@ fn walk_folder(root: &Path, folder: &str) -> Result<Vec<String>> {
         }
     }
     Ok(files)
+}
+
+/// Git's folder, and the lock, backup and sidecar files of editors and of macOS.
+pub fn is_never_input(name: &str) -> bool {
+    match name.as_bytes() {
+        [b'.', b'#' | b'_' | b'~', ..] | [b'~', b'$', ..] | [b'#', .., b'#'] | [.., b'~'] => true,
+        [b'.', .., b'.', b's', b'w', _] => true,
+        _ => matches!(name, ".git" | ".DS_Store" | ".AppleDouble" | "__MACOSX"),
+    }
 }

@@ -50,7 +50,7 @@ pub fn find(
     let mut found = Leftovers::default();
     for territory in territories {
         let files = match root == read.root() {
-            true => read.list(&territory.folder)?,
+            true => read.list_all(&territory.folder)?,
             false => Arc::new(inputs::walk(root, &territory.folder)?),
         };
         found.debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());

@@ -6,6 +6,7 @@ use crate::derive::{Language, Permutation};
 use crate::output::header::Header;
 use crate::output::plan::{Output, Plan, Subject};
 use crate::project::Project;
+use crate::rules::{Exclusion, Rule};
 use std::sync::Arc;
 
 pub struct Emitter {
@@ -56,6 +57,21 @@ impl Emitter {
                     .push(language.subject(permutation));
             }
         }
+    }
+
+    /// Keeps the existing tests of the permutations that only rules with `keeps_tests` drop.
+    pub fn spare(&self, language: &Language, overload: OverloadId) {
+        let (rules, Ok(permutations)) = (&language.rules, language.permutations(overload)) else {
+            return;
+        };
+        let spared = permutations.dropped.iter().filter(|(first, permutation)| {
+            let call = permutation.call(&language.model);
+            let is_legal = |rule: &Rule<Exclusion>| {
+                rule.body.keeps_tests || !rule.body.when.matches(call, rules)
+            };
+            rules.drop[*first..].iter().all(is_legal)
+        });
+        self.plan.spare(spared.map(|(_, permutation)| permutation.hash.clone()));
     }
 
     /// Plans a file. As in Dawn, a blank one is not written.

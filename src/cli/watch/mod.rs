@@ -49,7 +49,7 @@ pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
 
         let outcome = generate::plan(job, console).and_then(|changes| {
             let verdict = generate::act(job, &changes, console);
-            interest.add(changes.inputs(), changes.workspace.inputs.folders_listed());
+            interest.add(changes.inputs(), changes.workspace.inputs.folders_searched());
             interest.note_own(touched(job, &changes));
             verdict
         });
