@@ -5,6 +5,7 @@ pub mod build;
 pub mod build_rules;
 mod buildtools;
 pub mod checkout;
+pub mod checks;
 pub mod functions;
 pub mod graph;
 mod model;

@@ -1,0 +1,1 @@
+//! Checks that exist only for Dawn.
