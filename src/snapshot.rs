@@ -3,11 +3,14 @@
 use crate::base::inputs::{Inputs, Store};
 use crate::base::{Diagnostics, HashMap, Result, Span, paths};
 use crate::derive::Language;
+use crate::git::{Repository, Revision};
+use crate::output::COMPANION;
 use crate::output::plan::{Contents, Plan};
 use crate::project::{LanguageEntry, Role};
 use crate::workspace::{Overrides, Stage, Workspace};
 use globset::GlobSet;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +18,8 @@ use std::sync::Arc;
 pub struct Snapshot {
     pub workspace: Arc<Workspace>,
     overrides: Overrides,
+    /// `None` for the work tree.
+    pub revision: Option<Arc<Revision>>,
 }
 
 /// A language that is loaded.
@@ -36,7 +41,47 @@ pub struct Trial {
 
 impl Snapshot {
     pub fn new(workspace: Workspace, overrides: Overrides) -> Self {
-        Self { workspace: Arc::new(workspace), overrides }
+        Self { workspace: Arc::new(workspace), overrides, revision: None }
+    }
+
+    /// The project at `root`, as a revision has it.
+    pub fn at(root: &Path, revision: Arc<Revision>, overrides: &Overrides) -> Result<Self> {
+        let snapshot = Self::with_store(root, revision.clone(), overrides)?;
+        Ok(Self { revision: Some(revision), ..snapshot })
+    }
+
+    /// This project at the revision `name`, and the paths that [`differ`](Self::differing) since.
+    pub fn since(&self, name: &str) -> Result<(Self, Vec<String>)> {
+        let root = self.workspace.inputs.root();
+        let old = Self::at(root, Repository::open(root)?.revision(name)?, &self.overrides)?;
+        // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
+        _ = old.languages();
+        let differing = old.differing(self)?;
+        Ok((old, differing))
+    }
+
+    /// The files that came, went or changed from this revision to `new`, sorted: from the root
+    /// where they lie below it. Tests and their expectations, which nothing reads, are left out.
+    pub fn differing(&self, new: &Self) -> Result<Vec<String>> {
+        let Some(revision) = &self.revision else { return Ok(Vec::new()) };
+        let (before, after) = (&self.workspace.inputs, &new.workspace.inputs);
+        let mut skipped = vec![format!("*{COMPANION}*")];
+        if let Some(checkout) = &new.workspace.checkout {
+            let shapes = checkout.shapes.values().flatten();
+            let endings: BTreeSet<_> =
+                shapes.filter_map(|it| Some(it.rsplit_once('.')?.1)).collect();
+            for folder in &checkout.tests {
+                skipped.extend(endings.iter().map(|ending| format!("{folder}/*.{ending}")));
+            }
+        }
+        let skipped: Vec<_> = skipped.iter().map(|glob| before.root().join(glob)).collect();
+        let mut found = revision.differing(new.revision.as_deref(), &skipped)?;
+        // git passes over a file that it ignores, or is told to assume unchanged.
+        let read = [before.files_read(), after.files_read()].concat().into_iter();
+        found.extend(read.filter(|path| before.bytes(path).ok() != after.bytes(path).ok()));
+        let sorted: BTreeSet<_> =
+            found.iter().map(|path| paths::display(before.root(), path)).collect();
+        Ok(sorted.into_iter().collect())
     }
 
     /// The project at `root`, with the files of `store`.
@@ -139,17 +184,17 @@ impl Store for Edited {
         if let Some(text) = self.edited.get(path) {
             return Ok(text.clone());
         }
-        match self.original.inputs.bytes(path) {
-            // Templates are listed on disk, so a revision may lack one. An empty one writes nothing.
-            Err(error)
-                if error.kind() == io::ErrorKind::NotFound
-                    && is_template(path)
-                    && path.exists() =>
-            {
-                Ok(Vec::new())
-            }
-            other => other,
-        }
+        self.original.inputs.bytes(path)
+    }
+
+    /// Without expectation files, which are most of a checkout and of no use to a trial.
+    fn list(&self, _: &Path, folder: &str) -> Result<Vec<String>> {
+        let listing = self.original.inputs.list(folder)?;
+        let companion = memchr::memmem::Finder::new(COMPANION);
+        let is_kept = |path: &&String| {
+            companion.find(path.as_bytes()).is_none() || is_template(path.as_ref())
+        };
+        Ok(listing.iter().filter(is_kept).cloned().collect())
     }
 }
 

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Resul
         };
         let revision = repository.revision(name)?;
         let commit = revision.commit.clone();
-        let snapshot = diff::blame(name, Snapshot::with_store(&root, revision, &overrides))?;
+        let snapshot = diff::blame(name, Snapshot::at(&root, revision, &overrides))?;
         Ok((name.to_owned(), Some(commit), snapshot))
     };
     let ((old, old_commit, before), (new, new_commit, after)) = (open(Some(old))?, open(new)?);
