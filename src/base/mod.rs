@@ -3,6 +3,7 @@
 
 pub mod diagnostic;
 
+pub mod finding;
 pub mod inputs;
 pub mod limits;
 pub mod names;

@@ -20,6 +20,8 @@ pub struct SettingsFile {
     /// The text above the banner. `{year}` is the copyright year.
     pub license: Option<Spanned<String>>,
     pub languages: IndexMap<Spanned<String>, LanguageSettings>,
+    /// The languages that a template of the project runs for, if not all.
+    pub template_languages: IndexMap<Spanned<String>, Vec<Spanned<String>>>,
     pub lint: LintSettings,
     /// These two are for a [`super::Preset`] to read.
     pub dawn: Option<Spanned<IgnoredAny>>,

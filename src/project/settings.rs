@@ -15,6 +15,8 @@ pub struct Settings {
     pub languages: Vec<LanguageEntry>,
     /// The folder of the project's own Tera templates; `None` outside a project.
     pub templates: Option<String>,
+    /// Patterns for templates, each with the languages that they run for.
+    pub template_languages: Vec<(Choice, Vec<Choice>)>,
     /// The lint findings that `defgen.toml` allows.
     pub allowed: Vec<(String, Span)>,
     pub(super) import_paths: Vec<ImportPath>,
@@ -106,6 +108,11 @@ impl Settings {
         settings.templates =
             Some(file.templates.map_or("templates".into(), |folder| reader.folder(&folder)));
 
+        let limited = file.template_languages.into_iter();
+        settings.template_languages = limited
+            .map(|(pattern, names)| (reader.choice(pattern), reader.choices(names)))
+            .collect();
+
         let listed = settings.languages.iter().map(|entry| entry.name.clone());
         let names: Vec<_> =
             listed.chain(file.languages.keys().map(|name| name.get_ref().clone())).collect();
@@ -145,12 +152,12 @@ impl Reader<'_> {
         file.into_inner()
     }
 
-    fn choices(&self, words: Option<Vec<Spanned<String>>>) -> Option<Vec<Choice>> {
-        let choice = |word: Spanned<String>| Choice {
-            at: Some(self.source.span(word.span())),
-            text: word.into_inner(),
-        };
-        words.map(|words| words.into_iter().map(choice).collect())
+    fn choice(&self, word: Spanned<String>) -> Choice {
+        Choice { at: Some(self.source.span(word.span())), text: word.into_inner() }
+    }
+
+    fn choices(&self, words: Vec<Spanned<String>>) -> Vec<Choice> {
+        words.into_iter().map(|word| self.choice(word)).collect()
     }
 
     fn entry(
@@ -178,8 +185,8 @@ impl Reader<'_> {
         let rendering = Rendering {
             out: out.unwrap_or_default(),
             rules: settings.rules.map(|rules| self.file(rules)),
-            tests: self.choices(settings.tests),
-            outputs: self.choices(settings.outputs),
+            tests: settings.tests.map(|words| self.choices(words)),
+            outputs: settings.outputs.map(|words| self.choices(words)),
         };
         LanguageEntry {
             name,

@@ -1,0 +1,1 @@
+//! A warning, with what may allow it.
