@@ -1,1 +1,3 @@
-//! Tests of conformance.
+//! The conformance tests that defgen writes, and the runner that puts them before a compiler.
+
+mod runner;

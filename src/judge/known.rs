@@ -1,0 +1,140 @@
+//! The file of known failures: on each line, how a test fails and its name.
+
+use super::{Failure, Judged, Suite};
+use crate::base::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Source, Span, names, paths};
+use std::path::Path;
+
+const HEADING: &str =
+    "# Known failures, for `defgen judge --known`. In a name, `*` stands for any text.\n";
+
+#[derive(Default)]
+pub struct Known {
+    entries: Vec<Entry>,
+    exact: HashSet<(Failure, String)>,
+    /// The indices of the entries with a `*`.
+    patterns: Vec<usize>,
+}
+
+struct Entry {
+    failure: Failure,
+    name: String,
+    line: Span,
+}
+
+/// An entry that no test bears out.
+pub struct Outdated {
+    pub name: String,
+    pub line: Span,
+    /// What is so instead, such as `now passes`.
+    pub now: &'static str,
+}
+
+impl Known {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = paths::to_slash(path);
+        let text = std::fs::read_to_string(path).map_err(|error| {
+            Diagnostic::error(format!("cannot read `{name}`: {error}"))
+                .help("`--write-known FILE` writes the known failures")
+        })?;
+        let source = Source::new(name, text.trim_start_matches('\u{feff}'));
+        let (mut known, mut errors, mut start) = (Self::default(), Diagnostics::default(), 0);
+        for line in source.text.split('\n') {
+            let span = source.span(start..start + line.len());
+            start += line.len() + 1;
+            if !line.trim().is_empty() && !line.trim().starts_with('#') {
+                known.entries.extend(errors.absorb(Entry::parse(span)));
+            }
+        }
+        for (index, entry) in known.entries.iter().enumerate() {
+            if entry.name.contains('*') {
+                known.patterns.push(index);
+            } else {
+                known.exact.insert((entry.failure, entry.name.clone()));
+            }
+        }
+        errors.or(known)
+    }
+
+    pub(super) fn has(&self, failure: Failure, name: &str) -> bool {
+        let mut patterns = self.patterns.iter().map(|&index| &self.entries[index]);
+        self.exact.contains(&(failure, name.to_owned()))
+            || patterns.any(|entry| entry.failure == failure && names::matches(&entry.name, name))
+    }
+
+    pub(super) fn outdated(&self, suite: &Suite, judged: &[Judged]) -> Vec<Outdated> {
+        let outcomes = Outcomes::new(suite, judged);
+        let outdated = self.entries.iter().filter_map(|entry| {
+            Some(Outdated {
+                now: outcomes.against(entry)?,
+                name: entry.name.clone(),
+                line: entry.line.clone(),
+            })
+        });
+        outdated.collect()
+    }
+
+    /// Brings the file at `path` up to date: it loses its outdated entries and gains the new
+    /// failures. Its comments stay, and so do the entries of tests that did not run.
+    pub fn write(&self, path: &Path, suite: &Suite, judged: &[Judged]) -> Result<()> {
+        let outdated = self.outdated(suite, judged);
+        let outdated: HashSet<_> = outdated.iter().map(|each| each.line.text()).collect();
+        let before = std::fs::read_to_string(path).unwrap_or_else(|_| HEADING.into());
+        let kept =
+            before.trim_start_matches('\u{feff}').lines().filter(|line| !outdated.contains(line));
+        let added = judged.iter().filter_map(|each| {
+            let failure = each.failure.filter(|&failure| !self.has(failure, &each.test.name))?;
+            // A line cannot hold a line break, but a wildcard matches one.
+            Some(format!("{} {}", failure.name(), each.test.name.replace(char::is_control, "*")))
+        });
+        let text: String = kept.map(String::from).chain(added).map(|line| line + "\n").collect();
+        std::fs::write(path, text).map_err(|error| {
+            Diagnostic::error(format!("cannot write `{}`: {error}", path.display())).into()
+        })
+    }
+}
+
+impl Entry {
+    fn parse(line: Span) -> Result<Self, Diagnostic> {
+        let (word, name) = line.text().trim().split_once([' ', '\t']).unwrap_or_default();
+        let words = Failure::ALL.map(Failure::name);
+        match Failure::ALL.into_iter().find(|failure| failure.name() == word) {
+            Some(failure) => Ok(Self { failure, name: name.trim().into(), line: line.clone() }),
+            None => Err(Diagnostic::error("expected how a test fails, and then its name")
+                .at(&line)
+                .note(format!("a line starts with one of: {}", words.join(", ")))
+                .suggest(word, words)),
+        }
+    }
+}
+
+/// What became of each test, by name; `None` if it did not run.
+struct Outcomes<'a>(HashMap<&'a str, Option<&'a Judged<'a>>>);
+
+impl<'a> Outcomes<'a> {
+    fn new(suite: &'a Suite, judged: &'a [Judged]) -> Self {
+        let skipped = suite.skipped.iter().map(|name| (name.as_str(), None));
+        Self(
+            skipped
+                .chain(judged.iter().map(|each| (each.test.name.as_str(), Some(each))))
+                .collect(),
+        )
+    }
+
+    /// What is so instead of what `entry` says, if anything.
+    fn against(&self, entry: &Entry) -> Option<&'static str> {
+        let named: Vec<_> = if entry.name.contains('*') {
+            let matching = self.0.iter().filter(|(name, _)| names::matches(&entry.name, name));
+            matching.map(|(_, outcome)| outcome).collect()
+        } else {
+            self.0.get(&*entry.name).into_iter().collect()
+        };
+        let failures: Option<Vec<_>> =
+            named.into_iter().map(|each| Some((*each)?.failure)).collect();
+        match &failures?[..] {
+            [] => Some("is no longer there"),
+            all if all.contains(&Some(entry.failure)) => None,
+            all if all.iter().all(Option::is_none) => Some("now passes"),
+            _ => Some("now fails in another way"),
+        }
+    }
+}
