@@ -1,8 +1,11 @@
 //! What each attribute takes. A wrong one is reported and counts as absent.
 
-use super::{AttributeValue, Bearer, DisplayPart, Name, OwnAttributes, Stages, Takes, Vocabulary};
+use super::{
+    AttributeValue, Bearer, DisplayPart, Name, OwnAttributes, Stages, Takes, Use, Vocabulary,
+};
 use crate::base::{Diagnostic, Diagnostics, Span, names};
 use crate::def::syntax::ast::{self, Attribute, Value, ValueKind};
+use crate::def::syntax::replacing;
 
 /// The attributes of one declaration.
 pub struct Attributes<'a, 'e> {
@@ -23,6 +26,10 @@ impl<'a, 'e> Attributes<'a, 'e> {
         for Attribute { name, .. } in list {
             let word = name.text();
             if !vocabulary.attributes_of(bearer).any(|allowed| allowed == word) {
+                // A language that imports a bundled one need not know that one's attributes.
+                if name.source().is_built_in() {
+                    continue;
+                }
                 let (subject, allowed) =
                     (bearer.noun(), Vec::from_iter(vocabulary.attributes_of(bearer)));
                 let error =
@@ -154,8 +161,11 @@ impl<'a, 'e> Attributes<'a, 'e> {
         let (word, all) = (value.span.text(), &self.vocabulary.stages);
         let error = match all.has(word) {
             true if value.kind == ValueKind::String => return Some(word),
-            true => Diagnostic::error(format!("the stage `{word}` needs quotes"))
-                .help(format!("write `\"{word}\"`")),
+            true => {
+                let quoted = format!("\"{word}\"");
+                let error = Diagnostic::error(format!("the stage `{word}` needs quotes"));
+                replacing(error.help(format!("write `{quoted}`")), &quoted)
+            }
             false => Diagnostic::error(format!("unknown stage `{word}`"))
                 .note(format!("the stages are: {}", all.names().join(", ")))
                 .help("a rules file can name others, as `stage_names`")
@@ -165,27 +175,34 @@ impl<'a, 'e> Attributes<'a, 'e> {
         None
     }
 
-    pub fn display(&mut self, ty: &ast::Type) -> Vec<DisplayPart> {
+    /// The template parameters that it names are added to `uses`.
+    pub fn display(&mut self, ty: &ast::Type, uses: &mut Vec<Use>) -> Vec<DisplayPart> {
         let wanted = "one string, as in `@display(\"vec{N}<{T}>\")`";
         let Some(at) = self.single("display", ValueKind::String, wanted, Some) else {
             return Vec::new();
         };
-        let refuse = |message: String| Diagnostic::error(message).at(at);
         let Some(parts) = DisplayPart::split(at.text()) else {
-            self.errors.push(refuse("the braces in `@display` do not pair up".into()));
+            self.fail::<()>("the braces in `@display` do not pair up".into(), at);
             return Vec::new();
         };
-        let templates = || ty.templates.iter().map(|template| template.name.text());
-        for part in &parts {
-            if let DisplayPart::Template(word) = part
-                && !templates().any(|name| name == word)
-            {
-                let message = format!(
-                    "`@display` names `{word}`, which is no template parameter of `{}`",
-                    ty.name.text()
-                );
-                self.errors.push(refuse(message).suggest(word, templates()));
+        let templates = || ty.templates.iter().map(|template| &template.name);
+        let named = parts.iter().filter_map(|part| match part {
+            DisplayPart::Template(word) => Some(word),
+            DisplayPart::Text(_) => None,
+        });
+        for (word, (brace, _)) in named.zip(at.text().match_indices('{')) {
+            let start = at.range().start + brace + 1;
+            let at = at.source().span(start..start + word.len());
+            if let Some(declared_at) = templates().find(|name| name.text() == word) {
+                uses.push(Use { at, declared_at: declared_at.clone() });
+                continue;
             }
+            let message = format!(
+                "`@display` names `{word}`, which is no template parameter of `{}`",
+                ty.name.text()
+            );
+            let error = Diagnostic::error(message).at(&at);
+            self.errors.push(error.suggest(word, templates().map(Span::text)));
         }
         parts
     }

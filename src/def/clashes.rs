@@ -1,22 +1,85 @@
 //! Declarations that are fine alone, but would give broken or ambiguous C++ together.
 
 use super::*;
-use crate::base::{Diagnostic, HashMap, Span, names};
+use crate::base::{Diagnostic, HashMap, HashSet, Span, names};
 use std::fmt::Write;
+use std::sync::LazyLock;
 
-pub fn check(model: &Model, errors: &mut Diagnostics) {
+/// The words of C++20 that cannot name anything, between spaces.
+const CPP_KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
+    char char16_t char32_t char8_t class co_await co_return co_yield compl concept const const_cast \
+    consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum \
+    explicit export extern false float for friend goto if inline int long mutable namespace new \
+    noexcept not not_eq nullptr operator or or_eq private protected public register \
+    reinterpret_cast requires return short signed sizeof static static_assert static_cast struct \
+    switch template this thread_local throw true try typedef typeid typename union unsigned using \
+    virtual void volatile wchar_t while xor xor_eq";
+
+/// The enumerator that ends the enums of builtins, of constructors and of parameter names.
+const NONE: &[&str] = &["None"];
+
+fn is_cpp_keyword(word: &str) -> bool {
+    static KEYWORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| CPP_KEYWORDS.split(' ').collect());
+    KEYWORDS.contains(word)
+}
+
+pub fn check(model: &Model, vocabulary: &Vocabulary, errors: &mut Diagnostics) {
+    let Vocabulary { parameter_enum, reserved, .. } = vocabulary;
+    let Reserved { enums, entries, template_parameters } = reserved;
     let types = model.types.iter().map(|each| &each.decl.name);
     let type_matchers = model.type_matchers.iter().map(|each| &each.decl.name);
     let enum_matchers = model.enum_matchers.iter().map(|each| &each.decl.name);
-    identifiers(types.chain(type_matchers).chain(enum_matchers), None, errors);
-    identifiers(model.enums.iter().map(|each| &each.decl.name), None, errors);
-    for each in &model.enums {
-        identifiers(each.entries.iter().map(|entry| &entry.span), None, errors);
-    }
-    let builtins =
-        model.group(Group::Builtins).map(|builtin| &model[builtin.overloads[0]].decl.name);
-    identifiers(builtins, Some("None"), errors);
+    identifiers(types.chain(type_matchers).chain(enum_matchers), "k", &[], errors);
 
+    let reserved: Vec<_> = enums.iter().map(String::as_str).chain(["BuiltinFn"]).collect();
+    identifiers(model.enums.iter().map(|each| &each.decl.name), "", &reserved, errors);
+    let reserved: Vec<_> = entries.iter().map(String::as_str).collect();
+    for each in &model.enums {
+        identifiers(each.entries.iter().map(|entry| &entry.span), "k", &reserved, errors);
+    }
+    for group in [Group::Builtins, Group::ConstructorsAndConverters] {
+        let names = model.group(group).map(|each| &model[each.overloads[0]].decl.name);
+        identifiers(names, "k", NONE, errors);
+    }
+
+    let further = model.enums.iter().filter(|it| parameter_enum.as_deref() == Some(&it.name));
+    let parameters = model.overloads.iter().flat_map(|overload| &overload.decl.parameters);
+    let mut seen = HashSet::default();
+    let names = (further.flat_map(|each| &each.entries).map(|entry| &entry.span))
+        .chain(parameters.filter_map(|parameter| parameter.name.as_ref()))
+        .filter(|name| seen.insert(name.text()));
+    identifiers(names, "k", NONE, errors);
+
+    for template in model.types.iter().flat_map(|ty| &ty.templates) {
+        let name = &*template.name;
+        if is_cpp_keyword(name) || template_parameters.iter().any(|taken| taken == name) {
+            errors
+                .push(Diagnostic::error(format!("`{name}` is reserved in C++")).at(&template.span));
+        }
+    }
+    for each in &model.enums {
+        if let Some(word) = each.namespace.split("::").find(|word| is_cpp_keyword(word)) {
+            let error = Diagnostic::error(format!("the namespace `{word}` is reserved in C++"));
+            errors
+                .push(error.at(attribute(&each.decl.attributes, "ns").unwrap_or(&each.decl.name)));
+        }
+    }
+    for Overload { const_eval, decl, .. } in &model.overloads {
+        if let Some(name) = const_eval.as_deref().filter(|name| is_cpp_keyword(name)) {
+            let error =
+                Diagnostic::error(format!("`@const` names `{name}`, which is reserved in C++"))
+                    .at(attribute(&decl.attributes, "const").unwrap_or(&decl.name));
+            errors.push(error.help(format!("write `@const(\"{}\")`", names::pascal_case(name))));
+        }
+    }
+    repeated_overloads(model, errors);
+}
+
+fn attribute<'a>(list: &'a [ast::Attribute], name: &str) -> Option<&'a Span> {
+    list.iter().map(|attribute| &attribute.name).find(|written| written.text() == name)
+}
+
+fn repeated_overloads(model: &Model, errors: &mut Diagnostics) {
     for intrinsic in &model.intrinsics {
         let mut seen = HashMap::default();
         for overload in intrinsic.overloads.iter().map(|&id| &model[id]) {
@@ -33,22 +96,24 @@ pub fn check(model: &Model, errors: &mut Diagnostics) {
     }
 }
 
-/// Reports names that become one C++ identifier, or the `reserved` one.
+/// Reports names that become one C++ identifier, a `reserved` one, or with `prefix` none at all.
 fn identifiers<'a>(
     names: impl Iterator<Item = &'a Span>,
-    reserved: Option<&str>,
+    prefix: &str,
+    reserved: &[&str],
     errors: &mut Diagnostics,
 ) {
     let mut seen: HashMap<String, &Span> = HashMap::default();
     for name in names {
         let (word, identifier) = (name.text(), names::pascal_case(name.text()));
-        if identifier.is_empty() || reserved == Some(&identifier) {
-            errors.push(
-                Diagnostic::error(format!(
-                    "`{word}` becomes `k{identifier}` in C++, which is reserved"
-                ))
-                .at(name),
-            );
+        let refuse = |why: &str| {
+            Diagnostic::error(format!("`{word}` becomes `{prefix}{identifier}` in C++, {why}"))
+                .at(name)
+        };
+        if prefix.is_empty() && !names::is_identifier(&identifier) {
+            errors.push(refuse("which is no identifier"));
+        } else if identifier.is_empty() || reserved.contains(&&*identifier) {
+            errors.push(refuse("which is reserved"));
         } else if let Some(first) = seen.insert(identifier.clone(), name) {
             let message =
                 format!("`{word}` and `{}` both become `{identifier}` in C++", first.text());

@@ -21,9 +21,10 @@ impl Resolver<'_> {
     }
 
     /// Whether the name was free.
-    fn claim(&mut self, name: &Span, target: Target) -> bool {
+    fn claim(&mut self, name: &Span, whole: &Span, target: Target) -> bool {
         if let Some((_, first)) = self.globals.get(name.text()) {
             self.errors.push(declared_twice(name, first));
+            self.model.leave_out(whole);
             return false;
         }
         self.globals.insert(name.text().into(), (target, name.clone()));
@@ -55,7 +56,7 @@ impl Resolver<'_> {
             self.errors.0.extend(is_repeat.then(|| declared_twice(&later.span, &first.span)));
             is_repeat
         });
-        if self.claim(&decl.name, Target::Enum(EnumId(self.model.enums.len() as u32))) {
+        if self.claim(&decl.name, &decl.span, Target::Enum(EnumId(self.model.enums.len() as u32))) {
             self.model.enums.push(Enum {
                 name: decl.name.text().into(),
                 namespace,
@@ -69,9 +70,10 @@ impl Resolver<'_> {
     fn declare_type(&mut self, decl: ast::Type) {
         let mut attributes =
             Attributes::check(&decl.attributes, Bearer::Type, self.vocabulary, &mut self.errors);
-        let (display, precedence) = (attributes.display(&decl), attributes.precedence());
+        let display = attributes.display(&decl, &mut self.model.uses);
+        let precedence = attributes.precedence();
         let attributes = attributes.own();
-        if self.claim(&decl.name, Target::Type(TypeId(self.model.types.len() as u32))) {
+        if self.claim(&decl.name, &decl.span, Target::Type(TypeId(self.model.types.len() as u32))) {
             let name = decl.name.text().into();
             self.model.types.push(Type {
                 name,
@@ -90,6 +92,11 @@ impl Resolver<'_> {
         if let Some(templates) = locals.and_then(|locals| locals.templates.into_iter().collect()) {
             self.model.types[index].templates = templates;
             self.complete_types.insert(TypeId(index as u32));
+        } else {
+            // Nothing may use a type whose template parameters are unknown.
+            let span = self.model.types[index].decl.span.clone();
+            self.broken_types.insert(TypeId(index as u32));
+            self.model.leave_out(&span);
         }
     }
 
@@ -166,10 +173,14 @@ impl Resolver<'_> {
             _ => None,
         });
         match options.first() {
-            None => drop(self.poisoned.insert(name.to_string())),
+            None => {
+                self.poisoned.insert(name.to_string());
+                self.model.leave_out(&decl.span);
+            }
             Some(&Target::Entry(enum_id, _)) => {
                 if self.claim(
                     &decl.name,
+                    &decl.span,
                     Target::EnumMatcher(EnumMatcherId(self.model.enum_matchers.len() as u32)),
                 ) {
                     self.model.enum_matchers.push(EnumMatcher {
@@ -183,6 +194,7 @@ impl Resolver<'_> {
             Some(_) => {
                 if self.claim(
                     &decl.name,
+                    &decl.span,
                     Target::TypeMatcher(TypeMatcherId(self.model.type_matchers.len() as u32)),
                 ) {
                     self.model.type_matchers.push(TypeMatcher {

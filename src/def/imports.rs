@@ -1,7 +1,7 @@
 //! Finds imported files and puts their declarations in place, each file once.
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Source, Span, limits, paths};
+use crate::base::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Source, Span, limits, paths};
 use crate::def::syntax::{self, ast};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ impl From<String> for ImportPath {
     }
 }
 
-/// Today's front end, with the places where it finds imports after the root.
+/// The usual front end, with the places where it finds imports after the root.
 pub struct Importing {
     pub paths: Vec<ImportPath>,
     /// The built-in file for a path that is found nowhere else.
@@ -36,7 +36,13 @@ pub fn expand(
     places: &Importing,
     errors: &mut Diagnostics,
 ) -> ast::File {
-    let mut importer = Importer { inputs, places, seen: HashSet::default(), open: Vec::new() };
+    let mut importer = Importer {
+        inputs,
+        places,
+        seen: HashSet::default(),
+        found: HashMap::default(),
+        open: Vec::new(),
+    };
     let mut whole = ast::File::default();
     importer.add(source, &mut whole, errors);
     whole
@@ -46,6 +52,8 @@ struct Importer<'a> {
     inputs: &'a Inputs,
     places: &'a Importing,
     seen: HashSet<PathBuf>,
+    /// The file that an import's path led to, from a built-in file or not, so that it is read once.
+    found: HashMap<(bool, String), PathBuf>,
     /// The files whose imports are being followed, outermost first.
     open: Vec<PathBuf>,
 }
@@ -53,18 +61,16 @@ struct Importer<'a> {
 impl Importer<'_> {
     fn add(&mut self, source: &Arc<Source>, whole: &mut ast::File, errors: &mut Diagnostics) {
         let identity = self.identity(source);
-        if !self.seen.insert(identity.clone()) {
-            return;
-        }
+        self.seen.insert(identity.clone());
         self.open.push(identity);
         let file = syntax::parse(source, errors);
         whole.broken.extend(file.broken);
         whole.texts.extend(file.texts);
         for declaration in file.declarations {
             if let ast::Declaration::Import(path) = &declaration
-                && let Some(imported) = errors.absorb(self.load(path))
+                && let Some(unseen) = errors.absorb(self.follow(path))
             {
-                self.add(&imported, whole, errors);
+                unseen.iter().for_each(|imported| self.add(imported, whole, errors));
             } else {
                 whole.declarations.push(declaration);
             }
@@ -72,9 +78,29 @@ impl Importer<'_> {
         self.open.pop();
     }
 
-    /// One file may be reached under several names.
+    /// The imported file, unless its declarations are in place already.
+    fn follow(&mut self, import: &Span) -> Result<Option<Arc<Source>>> {
+        let key = (import.source().is_built_in(), import.text().to_owned());
+        let mut source = None;
+        if !self.found.contains_key(&key) {
+            let identity = self.identity(source.insert(self.load(import)?));
+            self.found.insert(key.clone(), identity);
+        }
+        let identity = &self.found[&key];
+        if self.open.contains(identity) {
+            let (importer, path) = (&import.source().path, import.text());
+            let message =
+                format!("import cycle: `{importer}` imports `{path}`, which leads back to it");
+            return Err(Diagnostic::error(message).at(import).into());
+        }
+        Ok(source.filter(|_| !self.seen.contains(identity)))
+    }
+
+    /// One file may be reached under several names, and a project may hold a copy of a built-in one.
     fn identity(&self, source: &Source) -> PathBuf {
-        let path = self.inputs.root().join(&source.path);
+        let original = paths::join("", &source.path).and_then(|path| (self.places.bundled)(&path));
+        let original = original.filter(|original| original.text == source.text);
+        let path = self.inputs.root().join(&original.as_deref().unwrap_or(source).path);
         path.canonicalize().unwrap_or(path)
     }
 
@@ -107,15 +133,9 @@ impl Importer<'_> {
             if self.inputs.root().join(candidate).is_dir() {
                 continue;
             }
-            let Some(source) = self.inputs.optional(candidate, Some(import))? else { continue };
-            if self.open.contains(&self.identity(&source)) {
-                let importer = &import.source().path;
-                return Err(refuse(format!(
-                    "import cycle: `{importer}` imports `{path}`, which leads back to it"
-                ))
-                .into());
+            if let Some(source) = self.inputs.optional(candidate, Some(import))? {
+                return Ok(source);
             }
-            return Ok(source);
         }
         if !path.contains('/')
             && let Some(source) = bundled()

@@ -14,6 +14,7 @@ mod vocabulary;
 
 pub use imports::{ImportPath, Importing};
 pub use model::*;
+pub use overloads::{BINARY_OPERATORS, UNARY_OPERATORS};
 pub use ty::{Target, Ty};
 pub use vocabulary::*;
 
@@ -42,9 +43,8 @@ impl FrontEnd for Importing {
 }
 
 /// Resolves a file whose imports are in place. `errors` are those found so far.
-pub fn resolve(file: ast::File, vocabulary: &Vocabulary, errors: Diagnostics) -> Analysis {
-    let mut resolver = scope::Resolver::new(&file, vocabulary, errors);
-    resolver.model.texts = file.texts;
+pub fn resolve(mut file: ast::File, vocabulary: &Vocabulary, errors: Diagnostics) -> Analysis {
+    let mut resolver = scope::Resolver::new(&mut file, vocabulary, errors);
     let (mut enums, mut types, mut matchers, mut intrinsics) = (vec![], vec![], vec![], vec![]);
     for declaration in file.declarations {
         match declaration {
@@ -60,6 +60,6 @@ pub fn resolve(file: ast::File, vocabulary: &Vocabulary, errors: Diagnostics) ->
     intrinsics.sort_by_key(|decl| decl.kind);
     intrinsics.into_iter().for_each(|decl| resolver.overload(decl));
     let scope::Resolver { model, mut errors, .. } = resolver;
-    clashes::check(&model, &mut errors);
+    clashes::check(&model, vocabulary, &mut errors);
     Analysis { model, errors }
 }

@@ -1,7 +1,7 @@
 //! The resolved declarations of one language. Entities sit in vectors and refer to each other by id.
 
 use super::{OwnAttributes, Stages, Target, Ty};
-use crate::base::Span;
+use crate::base::{HashMap, HashSet, Source, Span};
 use crate::def::syntax::ast;
 use std::ops::Index;
 use std::sync::Arc;
@@ -21,8 +21,14 @@ pub struct Model {
     pub literals: indexmap::IndexSet<i64>,
     /// The file and its imports.
     pub texts: Vec<ast::Text>,
+    /// An index into `texts`, by the address of a source.
+    text_of: HashMap<usize, usize>,
     /// Every use of a name that resolved, even in a declaration that did not.
     pub uses: Vec<Use>,
+    /// The declarations that did not parse or did not resolve.
+    pub left_out: Vec<Span>,
+    /// The words in them.
+    doubted: HashSet<String>,
 }
 
 macro_rules! ids {
@@ -168,10 +174,41 @@ pub struct Use {
 }
 
 impl Model {
+    pub(super) fn new(texts: Vec<ast::Text>) -> Self {
+        let text_of = texts.iter().map(|text| address(&text.source)).zip(0..).collect();
+        Self { texts, text_of, ..Self::default() }
+    }
+
+    pub(super) fn leave_out(&mut self, declaration: &Span) {
+        self.doubted.extend(words(declaration.text()).map(str::to_owned));
+        self.left_out.push(declaration.clone());
+    }
+
+    /// Whether a declaration that was left out mentions `name`, so that its absence proves nothing.
+    pub fn is_in_doubt(&self, name: &str) -> bool {
+        match words(name).next() {
+            Some(_) => self.doubted.contains(name),
+            None => self.left_out.iter().any(|declaration| declaration.text().contains(name)),
+        }
+    }
+
+    /// The file in which `place` lies.
+    pub fn text(&self, place: &Span) -> Option<&ast::Text> {
+        self.text_of.get(&address(place.source())).map(|&index| &self.texts[index])
+    }
+
     /// The doc comment above a declaration, without its `///`; empty if it has none.
     pub fn doc(&self, declaration: &Span) -> String {
-        let text = self.texts.iter().find(|text| Arc::ptr_eq(&text.source, declaration.source()));
-        text.map(|text| text.doc(declaration)).unwrap_or_default()
+        self.text(declaration).map(|text| text.doc(declaration)).unwrap_or_default()
+    }
+
+    /// The whole span of each enum, type, matcher and overload.
+    pub fn declarations(&self) -> impl Iterator<Item = &Span> {
+        (self.enums.iter().map(|each| &each.decl.span))
+            .chain(self.types.iter().map(|each| &each.decl.span))
+            .chain(self.type_matchers.iter().map(|each| &each.decl.span))
+            .chain(self.enum_matchers.iter().map(|each| &each.decl.span))
+            .chain(self.overloads.iter().map(|each| &each.decl.span))
     }
 
     pub fn group(&self, group: Group) -> impl Iterator<Item = &Intrinsic> {
@@ -212,6 +249,15 @@ impl Model {
     pub fn entry(&self, id: EnumId, index: u32) -> Ty {
         Ty::new(self[id].entries[index as usize].name.clone(), Target::Entry(id, index), Vec::new())
     }
+}
+
+fn address(source: &Arc<Source>) -> usize {
+    Arc::as_ptr(source).addr()
+}
+
+/// The runs of letters, digits and `_` in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 impl Enum {

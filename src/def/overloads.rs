@@ -6,17 +6,37 @@ use super::*;
 use crate::base::{Diagnostic, limits, names};
 use ast::Kind;
 
-/// The operators that Tint's tables have a slot for.
-const UNARY_OPERATORS: [&str; 5] = ["!", "~", "-", "*", "&"];
-const BINARY_OPERATORS: [&str; 18] = [
-    "+", "-", "*", "/", "%", "^", "&", "|", "&&", "||", "==", "!=", "<", ">", "<=", ">=", "<<",
-    ">>",
+/// The operators that Tint's tables have a slot for, in its order, each with its name in identifiers.
+pub const UNARY_OPERATORS: [(&str, &str); 5] =
+    [("!", "Not"), ("~", "Complement"), ("-", "Minus"), ("*", "Star"), ("&", "And")];
+pub const BINARY_OPERATORS: [(&str, &str); 18] = [
+    ("+", "Plus"),
+    ("-", "Minus"),
+    ("*", "Star"),
+    ("/", "Divide"),
+    ("%", "Modulo"),
+    ("^", "Xor"),
+    ("&", "And"),
+    ("|", "Or"),
+    ("&&", "LogicalAnd"),
+    ("||", "LogicalOr"),
+    ("==", "Equal"),
+    ("!=", "NotEqual"),
+    ("<", "LessThan"),
+    (">", "GreaterThan"),
+    ("<=", "LessThanEqual"),
+    (">=", "GreaterThanEqual"),
+    ("<<", "ShiftLeft"),
+    (">>", "ShiftRight"),
 ];
 
 impl Resolver<'_> {
     /// Adds the overload to the model, unless it has a mistake.
     pub fn overload(&mut self, decl: ast::Intrinsic) {
-        let Some((group, mut overload)) = self.resolve_overload(decl) else { return };
+        let span = decl.span.clone();
+        let Some((group, mut overload)) = self.resolve_overload(decl) else {
+            return self.model.leave_out(&span);
+        };
         let name: Name = overload.name().into();
         let intrinsics = &mut self.model.intrinsics;
         overload.intrinsic = *self.intrinsics.entry((group, name.clone())).or_insert_with(|| {
@@ -95,8 +115,8 @@ impl Resolver<'_> {
 
     fn group(&mut self, decl: &ast::Intrinsic) -> Option<Group> {
         let (name, count) = (decl.name.text(), decl.parameters.len());
-        let (is_unary, is_binary) =
-            (UNARY_OPERATORS.contains(&name), BINARY_OPERATORS.contains(&name));
+        let (unary, binary) = (UNARY_OPERATORS.map(|it| it.0), BINARY_OPERATORS.map(|it| it.0));
+        let (is_unary, is_binary) = (unary.contains(&name), binary.contains(&name));
         let takes = |wanted: &str| {
             let has = names::count(count, "parameter");
             Diagnostic::error(format!(
@@ -116,13 +136,13 @@ impl Resolver<'_> {
             _ if is_unary => takes("one"),
             _ if is_binary => takes("two"),
             _ => {
-                let error =
-                    Diagnostic::error(format!("`{name}` is not an operator")).note(format!(
-                        "unary: {}; binary: {}",
-                        UNARY_OPERATORS.join(" "),
-                        BINARY_OPERATORS.join(" ")
-                    ));
-                if name == "=" { error.help("did you mean `==`?") } else { error }
+                let error = Diagnostic::error(format!("`{name}` is not an operator"))
+                    .note(format!("unary: {}; binary: {}", unary.join(" "), binary.join(" ")));
+                if name == "=" {
+                    syntax::replacing(error.help("did you mean `==`?"), "==")
+                } else {
+                    error
+                }
             }
         };
         self.fail(error.at(&decl.name))

@@ -3,6 +3,10 @@
 use super::*;
 use crate::base::{Diagnostic, HashMap, HashSet, Span, limits, names};
 
+/// Names in a constraint, once those of the template parameters in it are written out. Constraints
+/// that mention each other could otherwise double a type at each step.
+const NAMES_IN_A_CONSTRAINT: usize = 256;
+
 pub struct Resolver<'v> {
     pub vocabulary: &'v Vocabulary,
     pub model: Model,
@@ -13,6 +17,8 @@ pub struct Resolver<'v> {
     pub poisoned: HashSet<String>,
     /// Types whose template parameters are known, so that their arguments can be checked.
     pub complete_types: HashSet<TypeId>,
+    /// Types with a mistake in their template parameters.
+    pub broken_types: HashSet<TypeId>,
     /// A missing import may have declared any name.
     lost_an_import: bool,
 }
@@ -44,22 +50,22 @@ impl Sort {
 }
 
 impl<'v> Resolver<'v> {
-    pub fn new(file: &ast::File, vocabulary: &'v Vocabulary, errors: Diagnostics) -> Self {
-        let words = file
-            .broken
-            .iter()
-            .flat_map(|text| text.text().split(|c: char| !c.is_alphanumeric() && c != '_'));
-        let poisoned: HashSet<String> = words.map(str::to_owned).collect();
+    pub fn new(file: &mut ast::File, vocabulary: &'v Vocabulary, errors: Diagnostics) -> Self {
+        let mut model = Model::new(std::mem::take(&mut file.texts));
+        file.broken.iter().for_each(|text| model.leave_out(text));
+        let poisoned: HashSet<String> =
+            file.broken.iter().flat_map(|text| words(text.text())).map(str::to_owned).collect();
         let is_import = |decl: &ast::Declaration| matches!(decl, ast::Declaration::Import(_));
         Self {
             lost_an_import: poisoned.contains("import") || file.declarations.iter().any(is_import),
             vocabulary,
             poisoned,
             errors,
-            model: Model::default(),
+            model,
             globals: HashMap::default(),
             intrinsics: HashMap::default(),
             complete_types: HashSet::default(),
+            broken_types: HashSet::default(),
         }
     }
 
@@ -121,13 +127,29 @@ impl<'v> Resolver<'v> {
         }
         let mut locals =
             Locals { names: Vec::new(), templates: templates.clone().map(|_| None).collect() };
+        let mut sizes = vec![1; locals.templates.len()];
         for (index, decl) in templates {
             let word = decl.name.text();
             let local = locals.names.iter().map(|(name, _)| name).find(|name| name.text() == word);
             if let Some(first) = local.or(self.globals.get(word).map(|(_, span)| span)) {
                 self.errors.push(declared_twice(&decl.name, first));
             }
-            let kind = self.template_kind(decl, &locals);
+            let mut kind = self.template_kind(decl, &locals);
+            if let Some(TemplateKind::Type(Some(constraint))) = &kind
+                && !constraint.arguments.is_empty()
+            {
+                let size = |part: &Ty| match part.target {
+                    Target::Template(inner) => sizes[inner as usize],
+                    _ => 1,
+                };
+                sizes[index] = constraint.walk().map(size).sum();
+                if sizes[index] > NAMES_IN_A_CONSTRAINT {
+                    let message = format!(
+                        "`{word}` stands for a type of more names than the limit of {NAMES_IN_A_CONSTRAINT}"
+                    );
+                    kind = self.fail(Diagnostic::error(message).at(&decl.name));
+                }
+            }
             locals.templates[index] =
                 kind.map(|kind| Template { name: word.into(), span: decl.name.clone(), kind });
             locals.names.push((decl.name.clone(), index as u32));
@@ -184,7 +206,7 @@ impl<'v> Resolver<'v> {
             error.related.extend(declared_at.map(|at| (at.clone(), "declared here".to_owned())));
             return self.fail(error.at(&decl.name));
         }
-        let mut fits = true;
+        let mut fits = !matches!(target, Target::Type(id) if self.broken_types.contains(&id));
         if let Target::Type(id) = target
             && self.complete_types.contains(&id)
         {

@@ -9,6 +9,19 @@ use std::sync::Arc;
 pub struct Vocabulary {
     pub stages: Stages,
     pub attributes: IndexMap<String, AttributeRule>,
+    /// The enum whose entries join the parameter names.
+    pub parameter_enum: Option<String>,
+    pub reserved: Reserved,
+}
+
+/// C++ identifiers that a source tree's own templates take for themselves.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reserved {
+    pub enums: Vec<String>,
+    pub entries: Vec<String>,
+    /// Those of types, which keep their spelling.
+    pub template_parameters: Vec<String>,
 }
 
 /// Where an attribute of the language's own may stand, and what it takes.

@@ -1,16 +1,17 @@
 //! Puts syntax errors into plain words.
 
+use super::comments::Text;
 use super::grammar::{Pair, Rule};
 use crate::base::{Diagnostic, Result, Source, Span, limits};
 use std::sync::Arc;
 
-const KEYWORDS: [&str; 9] =
+pub const KEYWORDS: [&str; 9] =
     ["fn", "op", "ctor", "conv", "type", "enum", "match", "import", "implicit"];
 
 /// What should have stood where `rule` matched, if `rule` stands for a mistake.
 fn wanted(rule: Rule) -> Option<&'static str> {
     Some(match rule {
-        Rule::want_declaration | Rule::want_subject => "a declaration",
+        Rule::want_declaration => "a declaration",
         Rule::want_path => "a path in double quotes",
         Rule::want_name => "a name",
         Rule::want_type => "a type",
@@ -32,26 +33,18 @@ fn wanted(rule: Rule) -> Option<&'static str> {
     })
 }
 
-/// The first mistake in a declaration. Any later ones only follow from it.
-pub fn first(whole: &Span, declaration: &Pair) -> Option<Diagnostic> {
-    let parts = || declaration.clone().into_inner().flatten();
-    let (rule, at, wanted) = parts()
-        .find_map(|pair| Some((pair.as_rule(), pair.as_span().start(), wanted(pair.as_rule())?)))?;
-    let source = whole.source();
+/// The first mistake in a prefix or a body. Any later ones only follow from it.
+pub fn first(text: &Text, piece: &Pair) -> Option<Diagnostic> {
+    let mut parts = std::iter::once(piece.clone()).chain(piece.clone().into_inner().flatten());
+    let (rule, wanted, at) = parts
+        .find_map(|pair| Some((pair.as_rule(), wanted(pair.as_rule())?, pair.as_span().start())))?;
+    let source = &text.source;
     let (before, rest) = source.text.split_at(at);
     let found = source.span(at..at + token_length(rest));
     if let Some(error) = foreign_text(rest, &found) {
         return Some(error);
     }
     let word = found.text();
-
-    if rule == Rule::want_subject && rest.is_empty() {
-        let prefix = source.span(whole.range().start..before.trim_end().len());
-        let name = prefix.text().split(['(', ' ', '\n']).next().unwrap_or_default();
-        return Some(
-            Diagnostic::error(format!("`{name}` has no declaration after it")).at(&prefix),
-        );
-    }
     let starts_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
     let is_keyword = KEYWORDS.contains(&word);
     let shown = match word {
@@ -63,27 +56,45 @@ pub fn first(whole: &Span, declaration: &Pair) -> Option<Diagnostic> {
         ),
     };
     let error = Diagnostic::error(format!("expected {wanted}, found {shown}"));
-    if rest.is_empty() || (is_keyword && starts_line) {
+    if rest.is_empty() || (starts_line && (is_keyword || word == "@")) {
         // The mistake is the piece missing from the earlier line, not the declaration that follows.
-        let end = before.trim_end().len();
+        let end = text.trimmed(0..at).range().end;
         return Some(error.at(&source.span(end..end)));
     }
     let error = error.at(&found);
     Some(match rule {
-        Rule::want_declaration if word == ";" => error.help("declarations end without a `;`"),
+        Rule::want_declaration if word == ";" => {
+            replacing(error.help("declarations end without a `;`"), "")
+        }
         Rule::want_declaration
             if !starts_line && before.trim_end().ends_with(')') && is_word(word) =>
         {
-            error.help(format!("a return type follows an arrow: `-> {word}`"))
+            let arrow = format!("-> {word}");
+            replacing(error.help(format!("a return type follows an arrow: `{arrow}`")), &arrow)
         }
-        Rule::want_declaration | Rule::want_subject => {
-            let meant_fn = matches!(word, "func" | "fun" | "function" | "def");
+        Rule::want_declaration => {
             let error =
                 error.note(format!("declarations start with one of: {}", KEYWORDS.join(", ")));
-            if meant_fn { error.help("did you mean `fn`?") } else { error.suggest(word, KEYWORDS) }
+            match word {
+                "func" | "fun" | "function" | "def" => {
+                    replacing(error.help("did you mean `fn`?"), "fn")
+                }
+                _ => error.suggest(word, KEYWORDS),
+            }
         }
         _ => error,
     })
+}
+
+/// Attributes or `implicit(…)` at the end of a file.
+pub fn dangling(prefixes: &Span) -> Diagnostic {
+    let name = prefixes.text().split(['(', ' ', '\n']).next().unwrap_or_default();
+    Diagnostic::error(format!("`{name}` has no declaration after it")).at(prefixes)
+}
+
+/// `error`, with the text that should stand in its place.
+pub fn replacing(error: Diagnostic, text: &str) -> Diagnostic {
+    Diagnostic { replacement: Some(text.to_owned()), ..error }
 }
 
 /// Mistakes that read the same wherever they stand.
@@ -99,7 +110,8 @@ fn foreign_text(rest: &str, found: &Span) -> Option<Diagnostic> {
         {
             Diagnostic::error("this string has no closing `\"` on its line")
         } else if rest.starts_with('#') {
-            Diagnostic::error("`#` does not start a comment").help("comments start with `//`")
+            let error = Diagnostic::error("`#` does not start a comment");
+            replacing(error.help("comments start with `//`"), "//")
         } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
             Diagnostic::error(format!("`{}` does not start a string", found.text()))
                 .help("strings use a plain `\"`")
@@ -130,8 +142,8 @@ fn token_length(rest: &str) -> usize {
     if rest.starts_with("->") { 2 } else { rest.chars().next().map_or(0, char::len_utf8) }
 }
 
-/// Finds the comments. It refuses deep `<…>`, on which pest would recurse without a limit, and a merge conflict, whose two
-/// sides would give a cascade of errors.
+/// Finds the comments. It refuses deep `<…>`, on which pest would recurse without a limit, and a
+/// merge conflict, whose two sides would give a cascade of errors.
 pub fn scan(source: &Arc<Source>) -> Result<Vec<std::ops::Range<usize>>> {
     let mut comments = Vec::new();
     let text = &source.text;

@@ -7,5 +7,6 @@ mod mistakes;
 mod parse;
 mod print;
 
+pub use mistakes::{KEYWORDS, replacing};
 pub use parse::parse;
 pub use print::Joined;

@@ -5,39 +5,35 @@ use super::grammar::{Grammar, Pair, Rule};
 use super::mistakes;
 use crate::base::{Diagnostic, Diagnostics, Source, Span};
 use pest::Parser;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Parses all that can be parsed, and reports the rest.
 pub fn parse(source: &Arc<Source>, errors: &mut Diagnostics) -> File {
     let mut file = File::default();
-    let mut text = Text { source: source.clone(), comments: Vec::new() };
+    let mut text = Text::new(source);
     let parsed = mistakes::scan(source).and_then(|comments| {
         text.comments = comments;
         let unreadable = |_| Diagnostic::error("cannot parse this file").at(&source.span(0..0));
         Ok(Grammar::parse(Rule::file, &source.text).map_err(unreadable)?)
     });
-    let Some(pairs) = errors.absorb(parsed) else {
-        file.broken.push(source.span(0..source.text.len()));
-        return file;
-    };
-    for pair in pairs.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() == Rule::declaration)
-    {
-        let lowering = Lowering { source, text: &text };
-        let whole = lowering.span(&pair);
-        let lowered = match mistakes::first(&whole, &pair) {
-            Some(mistake) => Err(mistake.into()),
-            None => lowering.declaration(pair),
-        };
-        match errors.absorb(lowered) {
-            Some(declaration) => file.declarations.push(declaration),
-            None => file.broken.push(whole),
+    match errors.absorb(parsed) {
+        Some(pairs) => {
+            let pieces = pairs.flat_map(Pair::into_inner).filter(|it| it.as_rule() != Rule::EOI);
+            text.commented_prefixes =
+                Lowering { source, text: &text }.file(pieces, &mut file, errors);
         }
+        None => file.broken.push(source.span(0..source.text.len())),
     }
     file.texts.push(text);
     file
 }
 
-/// Lowers declarations in which no `want_*` rule matched, so every required part is there.
+fn is_prefix(piece: &Pair) -> bool {
+    matches!(piece.as_rule(), Rule::attribute | Rule::implicit)
+}
+
+/// Only pieces in which no `want_*` rule matched are lowered, so every required part is there.
 struct Lowering<'a> {
     source: &'a Arc<Source>,
     text: &'a Text,
@@ -64,10 +60,57 @@ impl Lowering<'_> {
         self.source.span(pair.as_span().start() + 1..pair.as_span().end() - 1)
     }
 
-    fn declaration(&self, pair: Pair) -> Result<Declaration, Diagnostics> {
-        let span = self.extent(&pair);
-        let mut prefixes = pair.into_inner();
-        let body = prefixes.next_back().expect("a declaration has a body");
+    /// Joins prefixes and bodies into declarations. Returns the runs of prefixes that hold comments.
+    fn file<'i>(
+        &self,
+        pieces: impl Iterator<Item = Pair<'i>>,
+        file: &mut File,
+        errors: &mut Diagnostics,
+    ) -> Vec<Range<usize>> {
+        let (mut pieces, mut prefixes, mut commented) = (pieces.peekable(), Vec::new(), Vec::new());
+        while let Some(piece) = pieces.next() {
+            let start = prefixes.first().unwrap_or(&piece).as_span().start();
+            if let Some(mistake) = mistakes::first(self.text, &piece) {
+                // What follows on the same line is still part of the broken declaration.
+                let (mut end, mut lacks_body) =
+                    (self.extent(&piece).range().end, is_prefix(&piece));
+                while let Some(rest) = pieces.next_if(|next| {
+                    !self.source.text[end..next.as_span().start()].contains('\n')
+                        && (lacks_body || is_prefix(next))
+                }) {
+                    end = self.extent(&rest).range().end;
+                    lacks_body &= is_prefix(&rest);
+                }
+                errors.push(mistake);
+                file.broken.push(self.source.span(start..end));
+                prefixes.clear();
+            } else if is_prefix(&piece) {
+                prefixes.push(piece);
+            } else {
+                let head = start..piece.as_span().start();
+                if !head.is_empty() && !self.text.comments_in(head.clone()).is_empty() {
+                    commented.push(head);
+                }
+                let span = self.text.trimmed(start..piece.as_span().end());
+                file.declarations.push(self.declaration(span, prefixes.drain(..), piece, errors));
+            }
+        }
+        if let Some(first) = prefixes.first() {
+            let dangling = self.text.trimmed(first.as_span().start()..self.source.text.len());
+            errors.push(mistakes::dangling(&dangling));
+            file.broken.push(dangling);
+        }
+        commented
+    }
+
+    /// A prefix that does not apply is reported and left out.
+    fn declaration<'i>(
+        &self,
+        span: Span,
+        prefixes: impl Iterator<Item = Pair<'i>>,
+        body: Pair,
+        errors: &mut Diagnostics,
+    ) -> Declaration {
         let (mut attributes, mut implicit, mut implicit_at) = (Vec::new(), Vec::new(), None);
         for prefix in prefixes {
             if prefix.as_rule() == Rule::attribute {
@@ -88,15 +131,12 @@ impl Lowering<'_> {
         };
         if let Some(at) = implicit_at.filter(|_| rule != Rule::intrinsic) {
             let help = "only `fn`, `op`, `ctor` and `conv` have implicit template parameters";
-            return Err(misplaced("`implicit(…)`").at(&at).help(help).into());
-        }
-        if let (Some(attribute), Rule::import | Rule::matcher) = (attributes.first(), rule) {
-            return Err(misplaced(&format!("`@{}`", attribute.name.text()))
-                .at(&attribute.name)
-                .into());
+            errors.push(misplaced("`implicit(…)`").at(&at).help(help));
+        } else if let (Some(attribute), Rule::import | Rule::matcher) = (attributes.first(), rule) {
+            errors.push(misplaced(&format!("`@{}`", attribute.name.text())).at(&attribute.name));
         }
 
-        Ok(match rule {
+        match rule {
             Rule::import => Declaration::Import(self.unquoted(&name_pair)),
             Rule::enum_decl => {
                 let entries = rest.map(|entry| (self.extent(&entry), self.parts(entry))).map(
@@ -137,7 +177,7 @@ impl Lowering<'_> {
                 rest.for_each(|part| self.add_to_signature(&mut intrinsic, part));
                 Declaration::Intrinsic(intrinsic)
             }
-        })
+        }
     }
 
     fn add_to_signature(&self, intrinsic: &mut Intrinsic, pair: Pair) {
