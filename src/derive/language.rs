@@ -1,9 +1,10 @@
 //! A model with its rules, and what has been derived from them so far.
 
-use super::permute::{Permutation, Permutations, Permuter};
+use super::aliases::Aliases;
+use super::permute::{Permutation, Permutations, Permuter, TYPE_NAMES, largest_type};
 use super::table::Table;
 use crate::base::{Diagnostic, Result, limits};
-use crate::def::{Group, Intrinsic, Model, OverloadId};
+use crate::def::{Group, Intrinsic, Model, OverloadId, Ty};
 use crate::output::plan::Subject;
 use crate::rules::{self, Call, Rule, Rules};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,6 +14,7 @@ pub struct Language {
     pub name: String,
     pub model: Model,
     pub rules: Arc<Rules>,
+    aliases: OnceLock<Aliases>,
     table: OnceLock<Table>,
     permutations: Vec<OnceLock<Result<Permutations>>>,
     permuted: AtomicU64,
@@ -25,10 +27,20 @@ impl Language {
             name: name.into(),
             model,
             rules,
+            aliases: OnceLock::new(),
             table: OnceLock::new(),
             permutations,
             permuted: 0.into(),
         }
+    }
+
+    pub fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(|| Aliases::new(&self.model, &self.rules))
+    }
+
+    /// `ty` with every alias replaced by what it stands for. Matchers and template parameters stay.
+    pub fn expand_aliases(&self, ty: &Ty) -> Ty {
+        self.aliases().expand(ty)
     }
 
     pub fn table(&self) -> &Table {
@@ -61,7 +73,13 @@ impl Language {
     fn check_count(&self, id: OverloadId, count: u64, before: u64) -> Result<()> {
         use limits::{PERMUTATIONS_PER_FILE, PERMUTATIONS_PER_OVERLOAD};
         let name = &self.model[id].decl.name;
-        let problem = if count > PERMUTATIONS_PER_OVERLOAD {
+        let problem = if largest_type(&self.model[id]) > TYPE_NAMES {
+            let message = format!(
+                "a type in this overload of `{}` has over {TYPE_NAMES} names, with its constraints written out",
+                name.text()
+            );
+            return Err(Diagnostic::error(message).at(name).into());
+        } else if count > PERMUTATIONS_PER_OVERLOAD {
             let count = if count == u64::MAX { "countless".into() } else { count.to_string() };
             format!("has {count} permutations; the limit is {PERMUTATIONS_PER_OVERLOAD}")
         } else if before + count > PERMUTATIONS_PER_FILE {
@@ -88,7 +106,12 @@ impl Language {
 
     /// The overloads of functions, by function: those that get tests.
     pub fn builtin_overloads(&self) -> impl Iterator<Item = OverloadId> {
-        self.model.group(Group::Builtins).flat_map(|builtin| builtin.overloads.iter().copied())
+        self.overloads_of(Group::Builtins)
+    }
+
+    /// The overloads of functions, operators or constructors, by name. All can be permuted.
+    pub fn overloads_of(&self, group: Group) -> impl Iterator<Item = OverloadId> {
+        self.model.group(group).flat_map(|intrinsic| intrinsic.overloads.iter().copied())
     }
 
     pub fn members<'a>(

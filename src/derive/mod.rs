@@ -1,5 +1,6 @@
 //! What follows from a model and its rules: tables, permutations and spellings. Pure functions only.
 
+pub mod aliases;
 mod language;
 pub mod pack;
 mod permute;
@@ -9,4 +10,4 @@ pub mod spell;
 pub mod table;
 
 pub use language::Language;
-pub use permute::Permutation;
+pub use permute::{Permutation, Permutations, number_values};

@@ -79,24 +79,8 @@ impl<'a> Permuter<'a> {
     pub fn run(&self) -> Result<Permutations> {
         let mut found = Permutations::default();
         let mut bindings = vec![Ty::number(0); self.overload.templates.len()];
-        self.bind(&self.binding_order(), &mut bindings, &mut found)?;
+        self.bind(&binding_order(self.overload), &mut bindings, &mut found)?;
         Ok(found)
-    }
-
-    /// The last template parameter varies slowest, except that one comes before those that mention it.
-    fn binding_order(&self) -> Vec<usize> {
-        fn visit(templates: &[Template], index: usize, order: &mut Vec<usize>) {
-            if !order.contains(&index) {
-                let mentioned = templates[index].constraint().into_iter().flat_map(Ty::templates);
-                mentioned.for_each(|other| visit(templates, other, order));
-                order.push(index);
-            }
-        }
-        let mut order = Vec::new();
-        (0..self.overload.templates.len())
-            .rev()
-            .for_each(|index| visit(&self.overload.templates, index, &mut order));
-        order
     }
 
     fn bind(&self, unbound: &[usize], bindings: &mut [Ty], found: &mut Permutations) -> Result<()> {
@@ -156,11 +140,7 @@ impl<'a> Permuter<'a> {
     }
 
     fn numbers(&self, template: &Template) -> &[i64] {
-        let rule = self.rules.numbers.iter().map(|rule| &rule.body).find(|rule| {
-            rule.template.as_ref().is_none_or(|name| *name == *template.name)
-                && rule.when.matches(Call::declared(self.overload), self.rules)
-        });
-        rule.map_or(&[], |rule| &rule.values)
+        number_values(self.rules, self.overload, &template.name)
     }
 
     fn plain_types(&self) -> impl Iterator<Item = Ty> {
@@ -264,6 +244,51 @@ impl<'a> Permuter<'a> {
         }
         found.kept.push(permutation);
     }
+}
+
+/// The last template parameter varies slowest, except that one comes before those that mention it.
+fn binding_order(overload: &Overload) -> Vec<usize> {
+    fn visit(templates: &[Template], index: usize, order: &mut Vec<usize>) {
+        if !order.contains(&index) {
+            let mentioned = templates[index].constraint().into_iter().flat_map(Ty::templates);
+            mentioned.for_each(|other| visit(templates, other, order));
+            order.push(index);
+        }
+    }
+    let mut order = Vec::new();
+    (0..overload.templates.len())
+        .rev()
+        .for_each(|index| visit(&overload.templates, index, &mut order));
+    order
+}
+
+/// The most names in one type of a permutation. Nested constraints can double them at each level.
+pub const TYPE_NAMES: usize = 1000;
+
+/// How many names the largest type in a permutation of `overload` has.
+pub fn largest_type(overload: &Overload) -> usize {
+    let size = |ty: &Ty, sizes: &[usize]| {
+        let parts = ty.walk().map(|part| match part.target {
+            Target::Template(index) => sizes[index as usize],
+            _ => 1,
+        });
+        parts.fold(0, usize::saturating_add)
+    };
+    let mut sizes = vec![1; overload.templates.len()];
+    for index in binding_order(overload) {
+        sizes[index] = overload.templates[index].constraint().map_or(1, |ty| size(ty, &sizes));
+    }
+    let signature = overload.parameters.iter().map(|each| &each.ty).chain(&overload.returns);
+    signature.map(|ty| size(ty, &sizes)).chain(sizes.iter().copied()).max().unwrap_or(0)
+}
+
+/// The values that permutations give to the number template `name`.
+pub fn number_values<'a>(rules: &'a Rules, overload: &Overload, name: &str) -> &'a [i64] {
+    let rule = rules.numbers.iter().map(|rule| &rule.body).find(|rule| {
+        rule.template.as_ref().is_none_or(|template| template == name)
+            && rule.when.matches(Call::declared(overload), rules)
+    });
+    rule.map_or(&[], |rule| &rule.values)
 }
 
 /// One item from each list, in every way; the first list varies fastest.

@@ -23,6 +23,9 @@ impl Speller<'_> {
             "name" | "number" => return Some(ty.name.to_string()),
             "text" => return Some(ty.text.to_string()),
             "test_value" => return Some(value.to_string()),
+            // Away from zero, since a fraction is often there to avoid a zero.
+            "test_integer" => return Some((value.abs().ceil().copysign(value) + 0.0).to_string()),
+            "test_unsigned" => return Some(value.abs().ceil().to_string()),
             "test_decimal" => {
                 return Some(format!("{value}{}", if value.fract() == 0.0 { "." } else { "" }));
             }

@@ -1,6 +1,6 @@
 //! The keys of a rules file. `docs/rules.md` is their reference.
 
-use super::{Format, Pattern, Selector};
+use super::{CallsFile, Format, Pattern, Selector, Term};
 use crate::def::AttributeRule;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -9,8 +9,17 @@ use toml::Spanned;
 /// The property that spells a type in the language's own syntax.
 pub const CODE: &str = "code";
 /// The properties that every type has without a rule.
-pub const BUILT_IN_PROPERTIES: [&str; 7] =
-    ["name", "text", "arguments", "number", "is", "test_value", "test_decimal"];
+pub const BUILT_IN_PROPERTIES: [&str; 9] = [
+    "name",
+    "text",
+    "arguments",
+    "number",
+    "is",
+    "test_value",
+    "test_decimal",
+    "test_integer",
+    "test_unsigned",
+];
 
 type ById<T> = IndexMap<Spanned<String>, T>;
 
@@ -44,11 +53,17 @@ pub struct RulesFile {
     pub table: TableRules,
     pub cpp: Cpp,
     pub tests: Option<Spanned<Tests>>,
+    pub conformance: Option<Spanned<super::Conformance>>,
     pub vars: toml::Table,
     pub classes: ById<Pattern>,
     pub elements: ById<usize>,
     pub wrappers: ById<usize>,
     pub expand: ById<Pattern>,
+    pub aliases: ById<Term>,
+    pub families: ById<Vec<Term>>,
+    pub conversions: ById<IndexMap<String, std::num::NonZeroU8>>,
+    pub converts_inside: ById<usize>,
+    pub calls: CallsFile,
     pub numbers: ById<Numbers>,
     pub drop: ById<Exclusion>,
     pub omit: ById<Exclusion>,

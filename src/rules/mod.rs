@@ -1,11 +1,15 @@
 //! What is particular to one language, as data: which permutations are legal, how types are spelled.
 //! The vocabulary is closed, and no type or builtin of any language is named here.
 
+mod calls;
+mod conformance;
 mod file;
 mod format;
 mod pattern;
 mod select;
 
+pub use calls::{CallRules, CallsFile, Term};
+pub use conformance::Conformance;
 pub use file::*;
 pub use format::Format;
 pub use pattern::{Glob, Pattern};
@@ -23,12 +27,21 @@ pub struct Rules {
     pub vocabulary: Vocabulary,
     pub table: TableRules,
     pub cpp: Cpp,
+    /// Where `cpp.namespace` is set.
+    pub namespace_at: Option<Span>,
+    pub conformance: Conformance,
     pub tests: Option<Rule<Tests>>,
     pub vars: toml::Table,
     pub classes: Section<Pattern>,
     pub elements: Section<usize>,
     pub wrappers: Section<usize>,
     pub expand: Section<Pattern>,
+    pub aliases: Section<Term>,
+    pub families: Section<Vec<Term>>,
+    /// From each type, the rank of its conversion to each other.
+    pub conversions: Section<IndexMap<String, std::num::NonZeroU8>>,
+    pub converts_inside: Section<usize>,
+    pub calls: CallRules,
     pub numbers: Section<Numbers>,
     pub drop: Section<Exclusion>,
     pub omit: Section<Exclusion>,
@@ -86,8 +99,15 @@ impl Rules {
             }
             self.vocabulary.attributes.insert(name.into_inner(), rule);
         }
+        overlay!(aliases families conversions converts_inside);
+        self.calls.overlay(file.calls, source);
         self.table.overlay(file.table);
+        self.vocabulary.parameter_enum = self.table.further_parameter_names.clone();
+        if let Some(namespace) = &file.cpp.namespace {
+            self.namespace_at = Some(source.span(namespace.span()));
+        }
         self.cpp.overlay(file.cpp);
+        self.overlay_conformance(file.conformance, source, &mut errors);
         self.vars.extend(file.vars);
         if let Some(tests) = file.tests {
             self.tests = Some(Rule {
@@ -110,6 +130,7 @@ impl Rules {
         }
         self.check_spellings(&mut errors);
         self.check_stages(&mut errors);
+        self.check_calls(&mut errors);
         errors.or(())
     }
 

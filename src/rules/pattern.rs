@@ -26,6 +26,10 @@ impl From<String> for Glob {
 }
 
 impl Glob {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         if self.is_literal { self.text == name } else { names::matches(&self.text, name) }
     }
@@ -129,7 +133,7 @@ impl Pattern {
 }
 
 impl Rules {
-    fn class(&self, name: &str) -> Option<&Pattern> {
+    pub fn class(&self, name: &str) -> Option<&Pattern> {
         self.classes.iter().find(|class| class.id == name).map(|class| &class.body)
     }
 

@@ -14,12 +14,12 @@ pub struct Selector {
     /// A parameter has this name.
     parameter_name: Option<Glob>,
     /// A parameter has this type.
-    parameter: Option<Pattern>,
+    pub parameter: Option<Pattern>,
     /// A parameter's type is this, or has it nested inside.
-    contains: Option<Pattern>,
+    pub contains: Option<Pattern>,
     /// As `contains`, but the return type counts too.
-    uses: Option<Pattern>,
-    returns: Option<Pattern>,
+    pub uses: Option<Pattern>,
+    pub returns: Option<Pattern>,
 }
 
 /// An overload with its types as declared, or as one permutation binds them.
@@ -40,9 +40,8 @@ impl<'a> Call<'a> {
     }
 
     pub fn parameters(self) -> impl Iterator<Item = &'a Ty> {
-        let declared = self.overload.parameters.iter().enumerate();
-        declared
-            .map(move |(index, parameter)| self.bound.map_or(&parameter.ty, |bound| &bound[index]))
+        let declared = self.overload.parameters.iter().filter(move |_| self.bound.is_none());
+        declared.map(|parameter| &parameter.ty).chain(self.bound.into_iter().flatten())
     }
 
     /// Whether `test` holds for a type anywhere in the signature.
@@ -53,13 +52,7 @@ impl<'a> Call<'a> {
 
 impl Selector {
     pub fn matches(&self, call: Call, rules: &Rules) -> bool {
-        let (name, parameters) = (call.overload.name(), &call.overload.parameters);
-        self.builtins.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.matches(name)))
-            && !self.except.iter().any(|glob| glob.matches(name))
-            && self
-                .parameter_name
-                .as_ref()
-                .is_none_or(|glob| parameters.iter().any(|each| glob.matches(&each.name)))
+        self.matches_names(call.overload)
             && self
                 .parameter
                 .as_ref()
@@ -72,6 +65,17 @@ impl Selector {
                 .returns
                 .as_ref()
                 .is_none_or(|pattern| call.returns.is_some_and(|ty| pattern.matches(ty, rules)))
+    }
+
+    /// Whether the conditions hold that are not about types.
+    pub fn matches_names(&self, overload: &Overload) -> bool {
+        let (name, parameters) = (overload.name(), &overload.parameters);
+        self.builtins.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.matches(name)))
+            && !self.except.iter().any(|glob| glob.matches(name))
+            && self
+                .parameter_name
+                .as_ref()
+                .is_none_or(|glob| parameters.iter().any(|each| glob.matches(&each.name)))
     }
 
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
