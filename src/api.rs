@@ -1,102 +1,95 @@
 //! The library's interface: the stages, in order.
 
-use crate::base::inputs::{Disk, Inputs, Store};
+use crate::Options;
+use crate::base::inputs::Disk;
 use crate::base::{Diagnostic, Diagnostics, HashSet, Result, limits, paths};
+use crate::output::lock::Lock;
 use crate::output::plan::Plan;
-use crate::output::{self, Comparison, Destination};
-use crate::project::{Choice, Project, Settings};
-use crate::workspace::{self, Overrides, Stage, Workspace};
-use globset::{GlobBuilder, GlobSet};
+use crate::output::{Comparison, Destination, Licence, Orphan, write};
+use crate::workspace::{Stage, Workspace};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// What to generate, and where. Relative paths start at the current folder.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The project's root. By default, the nearest one at or above the current folder.
-    pub root: Option<PathBuf>,
-    /// The output root. By default, the project's root.
-    pub out: Option<PathBuf>,
-    /// All of them by default.
-    pub stages: Vec<Stage>,
-    /// If not empty, only outputs whose path from the output root matches one of these globs.
-    pub only: Vec<String>,
-    /// Further places to find imports, each as `[PREFIX=]DIR`.
-    pub import_paths: Vec<String>,
-    /// The era of a Dawn checkout, instead of the one detected.
-    pub era: Option<String>,
-    /// Whether the build stage also writes its dependency graphs.
-    pub dot: bool,
-    /// For [`render`]: the built-in outputs to write, if not the default ones.
-    pub outputs: Option<Vec<String>>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let (root, out, only, import_paths, era) = Default::default();
-        Self {
-            root,
-            out,
-            stages: Stage::ALL.to_vec(),
-            only,
-            import_paths,
-            era,
-            dot: false,
-            outputs: None,
-        }
-    }
-}
-
 /// Generates a project in memory and compares the result with the disk. Nothing is written.
 pub fn plan(options: &Options) -> Result<Changes, Diagnostics> {
-    in_pool(|| Changes::of(options.project()?, options))
+    in_pool(|| Changes::of(options.project()?, options, options.licence()))
 }
 
-/// As [`plan`], for the built-in templates on one `.def` file. `language` defaults to the file's stem.
+/// As [`plan`], for the built-in templates on one `.def` file or bundled language. `language`
+/// defaults to the file's stem.
 pub fn render(
     def: impl AsRef<Path>,
     language: Option<&str>,
     options: &Options,
 ) -> Result<Changes, Diagnostics> {
     let def = def.as_ref();
-    in_pool(|| Changes::of(options.single(def, language, Disk)?, options))
+    in_pool(|| Changes::of(options.single(def, language, Disk)?, options, options.licence()))
 }
 
 /// The files that a run would write, and what it found on the way.
 pub struct Changes {
     pub(crate) workspace: Arc<Workspace>,
     pub(crate) comparison: Comparison,
+    licence: Licence,
 }
 
 impl Changes {
-    fn of(workspace: Workspace, options: &Options) -> Result<Self> {
-        let root = options
-            .out
-            .as_deref()
-            .map_or_else(|| Ok(workspace.inputs.root().to_owned()), paths::absolute)?;
-        let workspace = Arc::new(workspace);
-        let destination = Arc::new(Destination::new(workspace.settings.header.clone(), root)?);
+    pub(crate) fn of(workspace: Workspace, options: &Options, licence: Licence) -> Result<Self> {
+        let has_build = options.stages.contains(&Stage::Build)
+            && workspace.checkout.as_ref().is_some_and(|it| it.has_build_files);
+        if !has_build && (options.dot || options.stages == [Stage::Build]) {
+            let what = if options.dot {
+                "`--dot` needs the build stage, which"
+            } else {
+                "the build stage"
+            };
+            return Err(Diagnostic::error(format!(
+                "{what} runs only in a Dawn checkout that has BUILD files"
+            ))
+            .into());
+        }
+        let (workspace, root) = (Arc::new(workspace), options.output_root()?);
+        let destination =
+            Arc::new(Destination::new(workspace.settings.header.clone(), root.clone())?);
+        // BUILD files list the sources on disk, and must not list those that this run deletes.
+        if licence.prune
+            && has_build
+            && options.stages.contains(&Stage::Sources)
+            && paths::real(&root) == workspace.inputs.root()
+        {
+            let plan = Arc::new(Plan::new(options.filter()?));
+            let contents = workspace.plan_unformatted(&plan, &[Stage::Sources], false)?;
+            let sources = destination.compare(&workspace.inputs, &plan, contents)?;
+            workspace
+                .inputs
+                .hide(sources.doomed(licence).flat_map(Orphan::files).cloned().collect());
+        }
         let (early, planned) = (destination.clone(), workspace.clone());
         let plan = Arc::new(Plan::screened(options.filter()?, move |output| {
             !planned.reformats(&output.path) && early.holds(output)
         }));
         let contents = workspace.plan(&plan, &options.stages, options.dot)?;
         let comparison = destination.compare(&workspace.inputs, &plan, contents)?;
-        if !options.only.is_empty()
-            && comparison.updates.is_empty()
-            && comparison.current.is_empty()
-            && comparison.orphans.is_empty()
-        {
-            let error = Diagnostic::error(format!(
-                "`--only {}` matches no generated file",
-                options.only.join(", ")
-            ));
-            return Err(error
+        let changes = Self { workspace, comparison, licence };
+        changes.check_filters(options).map(|()| changes)
+    }
+
+    fn check_filters(&self, options: &Options) -> Result<()> {
+        let Some(filter) = options.filter()? else { return Ok(()) };
+        let unsure = self.comparison.unsure.iter().map(|leftover| leftover.path.as_str());
+        let used: HashSet<_> = self
+            .outputs()
+            .chain(self.orphans())
+            .chain(unsure)
+            .flat_map(|path| filter.matches(path))
+            .collect();
+        let idle = options.only.iter().enumerate().filter(|(index, _)| !used.contains(index));
+        let errors = idle.map(|(_, glob)| {
+            Diagnostic::error(format!("`--only {glob}` matches no generated file"))
                 .help("globs start at the output root; `**/` stands for any folders")
-                .into());
-        }
-        Ok(Self { workspace, comparison })
+        });
+        Diagnostics(errors.collect()).or(())
     }
 
     /// The outputs that are missing or out of date, from the output root.
@@ -107,6 +100,21 @@ impl Changes {
     /// The generated files that nothing produces any more, from the output root.
     pub fn orphans(&self) -> impl Iterator<Item = &str> {
         self.comparison.orphans.iter().map(|orphan| orphan.path.as_str())
+    }
+
+    /// Every output, stale or not, from the output root and in no particular order.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.stale().chain(self.comparison.current.iter().map(String::as_str))
+    }
+
+    /// The text that the output at `path` should have. One that is up to date is read from the disk.
+    pub fn contents(&self, path: &str) -> Option<Cow<'_, str>> {
+        let Comparison { root, updates, current, .. } = &self.comparison;
+        if let Ok(at) = updates.binary_search_by(|update| update.path.as_str().cmp(path)) {
+            return Some(updates[at].new.as_str().into());
+        }
+        current.binary_search_by(|other| other.as_str().cmp(path)).ok()?;
+        std::fs::read_to_string(root.join(path)).ok().map(Cow::Owned)
     }
 
     /// Every file that the outputs were made from.
@@ -122,106 +130,28 @@ impl Changes {
             .collect()
     }
 
-    /// Every output, stale or not, from the output root and in no particular order.
-    pub fn outputs(&self) -> impl Iterator<Item = &str> {
-        self.stale().chain(self.comparison.current.iter().map(String::as_str))
+    /// The folders in which a new file, such as a rules file or a template, would change the outputs.
+    pub fn searched_folders(&self) -> Vec<PathBuf> {
+        self.workspace.inputs.folders_searched()
     }
 
-    /// Writes the stale files. It refuses, and writes none, if a hand-written file is in the way.
+    /// Writes the stale files, all or none. It refuses if a hand-written file is in the way, or if a
+    /// file has changed since it was compared.
     pub fn write(&self) -> Result<(), Diagnostics> {
-        output::write::write(&self.comparison, false)
-    }
-
-    /// Deletes the orphans and their `*.expected.*` files.
-    pub fn prune(&self) -> Result<(), Diagnostics> {
-        output::write::prune(&self.comparison)
-    }
-}
-
-impl Options {
-    /// The project, which must exist.
-    pub(crate) fn project(&self) -> Result<Workspace> {
-        let root = self.root_or_current()?;
-        if !workspace::is_root(&root) {
-            let place = if self.root.is_some() { "in" } else { "at or above" };
-            let error = Diagnostic::error(format!(
-                "there is no defgen.toml and no Dawn checkout {place} `{}`",
-                paths::to_slash(&root)
-            ));
-            return Err(error
-                .help(
-                    "`defgen init` starts a project; `defgen render FILE.def --out DIR` needs none",
-                )
-                .into());
-        }
-        let workspace = self.workspace()?;
-        // A check of nothing would pass for ever.
-        if workspace.settings.languages.is_empty() && workspace.checkout.is_none() {
-            let error = Diagnostic::error("defgen.toml lists no language");
-            return Err(error.help("add `[languages.NAME]` with its `def` and `out`").into());
-        }
-        Ok(workspace)
-    }
-
-    /// A project of only the file or language that `word` names.
-    pub(crate) fn single(
-        &self,
-        word: &Path,
-        name: Option<&str>,
-        store: impl Store + 'static,
-    ) -> Result<Workspace> {
-        let (root, import_paths) = (self.root_or_current()?, self.overrides()?.import_paths);
-        let entry = match word.is_file() {
-            true => Project::new(Inputs::new(&root, Disk), Settings::default(), &[])
-                .entry_named(word, name)?,
-            false => self.workspace()?.entry_named(word, name)?,
-        };
-        let choice = |text: &String| Choice { text: text.clone(), at: None };
-        let outputs = self.outputs.as_ref().map(|names| names.iter().map(choice).collect());
-        Ok(Project::single(
-            Inputs::new(root, store),
-            &import_paths,
-            entry.def.as_ref(),
-            Some(&entry.name),
-            outputs,
+        self.comparison.permits(self.licence)?;
+        write::apply(
+            &self.comparison,
+            &self.comparison.updates,
+            self.licence,
+            &Lock::take(&self.comparison.root)?,
         )
-        .into())
     }
 
-    /// The project if there is one, else the current folder with no settings.
-    pub(crate) fn workspace(&self) -> Result<Workspace> {
-        Workspace::open(Inputs::new(self.root_or_current()?, Disk), &self.overrides()?)
-    }
-
-    pub(crate) fn root_or_current(&self) -> Result<PathBuf> {
-        let start = self.root.as_deref().unwrap_or(Path::new("."));
-        let unusable = |error| {
-            Diagnostic::error(format!(
-                "cannot use `{}` as the root: {error}",
-                paths::to_slash(start)
-            ))
-        };
-        let start = dunce::canonicalize(start).map_err(unusable)?;
-        Ok(self.root.is_none().then(|| workspace::find_root(&start)).flatten().unwrap_or(start))
-    }
-
-    pub(crate) fn overrides(&self) -> Result<Overrides> {
-        let import_paths = self.import_paths.iter().map(|text| {
-            let mut path = crate::def::ImportPath::from(text.clone());
-            path.folder = paths::absolute(&path.folder)?;
-            Ok(path)
-        });
-        Ok(Overrides { import_paths: import_paths.collect::<Result<_>>()?, era: self.era.clone() })
-    }
-
-    fn filter(&self) -> Result<Option<GlobSet>> {
-        if self.only.is_empty() {
-            return Ok(None);
-        }
-        let globs =
-            self.only.iter().map(|glob| GlobBuilder::new(glob.trim_start_matches("./")).build());
-        let set = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
-        Ok(Some(set.map_err(|error| Diagnostic::error(error.to_string()))?))
+    /// Deletes the orphans and their `*.expected.*` files, all or none.
+    pub fn prune(&self) -> Result<(), Diagnostics> {
+        let licence = Licence { prune: true, ..self.licence };
+        self.comparison.permits(licence)?;
+        write::apply(&self.comparison, &[], licence, &Lock::take(&self.comparison.root)?)
     }
 }
 

@@ -55,6 +55,7 @@ mod dawn;
 mod workspace;
 
 mod api;
+mod options;
 
 // Only the command line asks these questions.
 #[cfg(feature = "cli")]
@@ -75,7 +76,8 @@ mod lsp;
 #[cfg(feature = "cli")]
 mod snapshot;
 
-pub use api::{Changes, Options, plan, render};
+pub use api::{Changes, plan, render};
 pub use base::diagnostic::Severity;
 pub use base::{Diagnostic, Diagnostics, Source, Span};
+pub use options::Options;
 pub use workspace::Stage;

@@ -2,7 +2,7 @@
 //! Stages run at the same time, and none writes to disk.
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result};
+use crate::base::{Diagnostic, Diagnostics, Result, paths};
 use crate::dawn::{self, checkout::Checkout};
 use crate::def::ImportPath;
 use crate::output::plan::{Contents, Plan};
@@ -70,22 +70,51 @@ impl Workspace {
         let open = || Checkout::open(&inputs, &source, overrides.era.as_deref());
         let (checkout, preset) =
             dawn::checkout::is_root(inputs.root()).then(open).transpose()?.unzip();
+        if checkout.is_none() && overrides.era.is_some() {
+            return Err(era_without_checkout(inputs.root()).into());
+        }
         let project = Project::open(inputs, &source, preset, &overrides.import_paths)?.into();
         Ok(Self { project, checkout })
     }
 
+    /// As `open`, for a command on single files, which a checkout of an unknown era need not stop.
+    pub fn open_for_files(inputs: impl Fn() -> Inputs, overrides: &Overrides) -> Result<Self> {
+        Self::open(inputs(), overrides).or_else(|errors| {
+            if overrides.era.is_some() || inputs().exists(project::FILE_NAME) {
+                return Err(errors);
+            }
+            Ok(Project::new(inputs(), Default::default(), &overrides.import_paths).into())
+        })
+    }
+
     /// Runs the stages, and reports the errors of all of them. `dot` adds the graphs of the build stage.
     pub fn plan(&self, plan: &Arc<Plan>, stages: &[Stage], dot: bool) -> Result<Contents> {
-        let run = |&stage: &Stage| {
-            [self.plan_checkout(plan, stage, dot), self.plan_languages(plan, stage)]
-        };
-        Diagnostics::gather(stages.par_iter().flat_map_iter(run).collect::<Vec<_>>())?;
-        let mut contents = plan.finish()?;
+        let mut contents = self.plan_unformatted(plan, stages, dot)?;
         refuse_undecodable_text(self, &contents)?;
         if let Some(checkout) = &self.checkout {
             dawn::templates::format(self, checkout, &mut contents.outputs)?;
         }
         Ok(contents)
+    }
+
+    /// Enough to tell which files the stages write.
+    pub fn plan_unformatted(
+        &self,
+        plan: &Arc<Plan>,
+        stages: &[Stage],
+        dot: bool,
+    ) -> Result<Contents> {
+        for rendering in self.settings.languages.iter().filter_map(|entry| entry.rendering()) {
+            plan.reserve_for_shapes(
+                paths::child(&rendering.out, template_set::TESTS),
+                template_set::TESTS,
+            );
+        }
+        let run = |&stage: &Stage| {
+            [self.plan_checkout(plan, stage, dot), self.plan_languages(plan, stage)]
+        };
+        Diagnostics::gather(stages.par_iter().flat_map_iter(run).collect::<Vec<_>>())?;
+        plan.finish()
     }
 
     /// Whether an output is still changed after its stage has planned it.
@@ -117,12 +146,23 @@ impl Workspace {
     }
 }
 
+pub fn era_without_checkout(root: &Path) -> Diagnostic {
+    Diagnostic::error(format!(
+        "`--era` applies only in a Dawn checkout, and `{}` is none",
+        paths::to_slash(root)
+    ))
+    .note("a checkout has the file DEPS and the folder src/tint")
+}
+
 /// Stray bytes in a comment are harmless. Those that reach an output would be written wrong.
 fn refuse_undecodable_text(workspace: &Workspace, contents: &Contents) -> Result<()> {
     let places = workspace.inputs.undecodable();
     let mut outputs = contents.outputs.iter().filter(|_| !places.is_empty());
-    let Some(output) = outputs.find(|output| output.body.contains(char::REPLACEMENT_CHARACTER))
-    else {
+    let Some(output) = outputs.find(|output| {
+        [&output.body, &output.path, &output.header.with_year("")]
+            .iter()
+            .any(|text| text.contains(char::REPLACEMENT_CHARACTER))
+    }) else {
         return Ok(());
     };
     let message = format!("bytes that are not UTF-8 would reach `{}`", output.path);

@@ -77,3 +77,27 @@ pub fn input(path: &Path) -> Result<PathBuf> {
     let real_folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
     Ok(real_folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))
 }
+
+/// An absolute `path` without links, as far as it exists.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| {
+        let parts = path.parent().zip(path.file_name());
+        parts.map_or_else(|| path.to_owned(), |(folder, name)| real(folder).join(name))
+    })
+}
+
+/// The way from `folder` to `path`, both absolute. It is `path` itself if they are on different drives.
+pub fn relative(folder: &Path, path: &Path) -> PathBuf {
+    let mut ways = folder
+        .ancestors()
+        .enumerate()
+        .filter_map(|(ups, top)| Some((ups, path.strip_prefix(top).ok()?)));
+    ways.next().map_or(path.to_owned(), |(ups, rest)| {
+        std::iter::repeat_n("..".as_ref(), ups).chain(rest).collect()
+    })
+}
+
+/// The top of the git work tree around an absolute `path`.
+pub fn repository(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}

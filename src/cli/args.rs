@@ -122,7 +122,7 @@ struct Writing {
     /// Also delete orphans, with their *.expected.* files
     #[arg(long, conflicts_with_all = ["check", "check_stale"], help_heading = "Output")]
     prune: bool,
-    /// Overwrite files that have no generated-file banner
+    /// Overwrite files that have no generated-file banner; with --prune, delete doubtful leftovers too
     #[arg(long, help_heading = "Output")]
     force: bool,
     /// Write the files that were read as a rule for Ninja or Make
@@ -272,8 +272,11 @@ impl Writing {
                 .into_iter()
                 .find_map(|(is_set, mode)| is_set.then_some(mode))
                 .unwrap_or(Mode::Write),
-            prune: self.prune,
-            force: self.force,
+            licence: crate::output::Licence {
+                prune: self.prune,
+                force: self.force,
+                unattended: self.watch,
+            },
             watch: self.watch,
             depfile: self.depfile.clone(),
             depfile_target: self.depfile_target.clone(),
@@ -283,7 +286,12 @@ impl Writing {
 
 impl Common {
     pub fn console(&self) -> Console {
-        Console::new(self.format, self.verbose, self.quiet)
+        Console::new(
+            self.format,
+            self.verbose,
+            self.quiet,
+            self.options().root_or_current().unwrap_or_default(),
+        )
     }
 
     pub fn options(&self) -> Options {

@@ -1,4 +1,4 @@
-//! Standard output and error. A closed pipe ends the printing, and nothing else.
+//! Standard output and error. A closed pipe only ends the printing; any other failure is an error.
 
 use super::diagnostics;
 use crate::base::Diagnostics;
@@ -30,25 +30,47 @@ pub struct Console {
     pub format: Format,
     pub verbose: bool,
     pub quiet: bool,
+    /// The project's root, from which diagnostics name files.
+    pub root: std::path::PathBuf,
+    failure: std::sync::OnceLock<std::io::Error>,
 }
 
 impl Console {
-    pub fn new(format: Format, verbose: bool, quiet: bool) -> Self {
-        Self { format, verbose, quiet }
+    pub fn new(format: Format, verbose: bool, quiet: bool, root: std::path::PathBuf) -> Self {
+        Self { format, verbose, quiet, root, failure: Default::default() }
+    }
+
+    /// Fails if something could not be written to standard output.
+    pub fn check(&self) -> crate::base::Result<()> {
+        let error = self.failure.get().map(|error| {
+            crate::base::Diagnostic::error(format!("cannot write to standard output: {error}"))
+        });
+        error.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    fn note(&self, written: std::io::Result<()>) {
+        if let Err(error) = written
+            && error.kind() != std::io::ErrorKind::BrokenPipe
+        {
+            _ = self.failure.set(error);
+        }
     }
 
     /// Text for people. Its colours are dropped unless the terminal wants them.
     pub fn text(&self, text: &str) {
-        _ = anstream::stdout().write_all(text.as_bytes());
+        let mut out = anstream::stdout();
+        self.note(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
     }
 
     /// Bytes for programs, unchanged.
     pub fn data(&self, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) {
         let mut out = BufWriter::new(std::io::stdout().lock());
-        _ = pieces
-            .into_iter()
-            .try_for_each(|piece| out.write_all(piece.as_ref()))
-            .and_then(|()| out.flush());
+        self.note(
+            pieces
+                .into_iter()
+                .try_for_each(|piece| out.write_all(piece.as_ref()))
+                .and_then(|()| out.flush()),
+        );
     }
 
     pub fn json(&self, value: &impl serde::Serialize) {
@@ -60,11 +82,25 @@ impl Console {
     pub fn diagnostics(&self, all: &Diagnostics) {
         match self.format {
             Format::Json => self.json(&diagnostics::json(all)),
-            Format::Github => self.data(all.0.iter().map(diagnostics::github)),
-            Format::Text | Format::Markdown => {
-                _ = anstream::stderr().write_all(diagnostics::text(all, self.verbose).as_bytes());
+            Format::Github => {
+                let places = diagnostics::RepositoryPaths::new(&self.root);
+                self.data(all.0.iter().map(|each| diagnostics::github(each, &places)));
             }
+            Format::Text | Format::Markdown => self.on_standard_error(all),
         }
+    }
+
+    /// Findings beside a report. With JSON they go to standard error, so that the output stays one object.
+    pub fn warnings(&self, all: &Diagnostics) {
+        if self.format == Format::Json {
+            self.on_standard_error(all)
+        } else {
+            self.diagnostics(all)
+        }
+    }
+
+    pub fn on_standard_error(&self, all: &Diagnostics) {
+        _ = anstream::stderr().write_all(diagnostics::text(all, self.verbose).as_bytes());
     }
 
     /// Runs `work`. Once that has taken a second, a terminal shows the activity.

@@ -1,9 +1,10 @@
 //! One diagnostic in each report format. All three carry the same places.
 
 use crate::base::diagnostic::Severity;
-use crate::base::{Diagnostic, Diagnostics, Span, names};
+use crate::base::{Diagnostic, Diagnostics, Span, names, paths};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Without `-v`, text stops after this many errors.
@@ -99,24 +100,74 @@ pub fn place(span: &Span) -> Value {
     json!({ "file": span.source().path, "line": line, "column": column, "end_line": end_line, "end_column": end_column })
 }
 
-pub fn github(diagnostic: &Diagnostic) -> String {
+/// GitHub finds a file only by its path from the top of the repository.
+pub struct RepositoryPaths {
+    folder: PathBuf,
+    top: PathBuf,
+}
+
+impl RepositoryPaths {
+    /// For paths that start at `folder`.
+    pub fn new(folder: &Path) -> Self {
+        let (folder, here) =
+            (paths::real(folder), paths::real(&std::env::current_dir().unwrap_or_default()));
+        // The folder may be a submodule of the repository in which the job runs.
+        let around = paths::repository(&here).filter(|top| folder.starts_with(top));
+        let top = around.or(paths::repository(&folder)).unwrap_or(&here).to_owned();
+        Self { folder, top }
+    }
+
+    pub fn of(&self, path: &str) -> String {
+        paths::join(&paths::display(&self.top, &self.folder), path)
+            .unwrap_or_else(|| paths::display(&self.top, &self.folder.join(path)))
+    }
+
+    /// `text` with the files that it quotes or cites named from the top.
+    fn within(&self, text: &str) -> String {
+        let renamed = |word: &str| self.folder.join(word).is_file().then(|| self.of(word));
+        let pieces = text.split('`').enumerate().map(|(index, piece)| match index % 2 {
+            1 => renamed(piece).unwrap_or(piece.to_owned()),
+            _ => {
+                let cited = |word: &str| {
+                    word.split_once(':')
+                        .and_then(|(file, line)| Some(format!("{}:{line}", renamed(file)?)))
+                };
+                piece
+                    .split(' ')
+                    .map(|word| cited(word).unwrap_or(word.to_owned()))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }
+        });
+        pieces.collect::<Vec<_>>().join("`")
+    }
+}
+
+pub fn github(diagnostic: &Diagnostic, places: &RepositoryPaths) -> String {
     let mut properties = Vec::new();
     if let Some(place) = &diagnostic.place {
         let (line, column) = place.line_column();
         properties.extend([
-            ("file", place.source().path.clone()),
+            ("file", places.of(&place.source().path)),
             ("line", line.to_string()),
             ("col", column.to_string()),
         ]);
     }
     properties.extend(diagnostic.rule.map(|rule| ("title", rule.to_owned())));
     let related = diagnostic.related.iter().map(|(at, label)| format!("{at}: {label}"));
+    // The log of a job shows only the message.
+    let cited = diagnostic.place.iter().map(|at| format!("at {at}"));
     let lines = [diagnostic.message.clone()]
         .into_iter()
+        .chain(cited)
         .chain(related)
         .chain(notes(diagnostic))
         .chain(diagnostic.help.clone());
-    annotation(diagnostic.severity.name(), &properties, &lines.collect::<Vec<_>>().join("\n"))
+    annotation(
+        diagnostic.severity.name(),
+        &properties,
+        &lines.map(|line| places.within(&line)).collect::<Vec<_>>().join("\n"),
+    )
 }
 
 /// One workflow command of GitHub Actions.

@@ -1,6 +1,7 @@
 //! What a run that generates is asked to do.
 
 use crate::Options;
+use crate::output::Licence;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,8 +17,7 @@ pub struct Job {
     /// For `render`: the file, and its language if one was named.
     pub file: Option<(PathBuf, Option<String>)>,
     pub mode: Mode,
-    pub prune: bool,
-    pub force: bool,
+    pub licence: Licence,
     pub watch: bool,
     pub depfile: Option<PathBuf>,
     pub depfile_target: Option<PathBuf>,

@@ -28,13 +28,10 @@ use std::process::ExitCode;
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
     let console = arguments.common.console();
-    match in_pool(|| run(&arguments, &console)) {
-        Ok(verdict) => ExitCode::from(verdict as u8),
-        Err(errors) => {
-            console.diagnostics(&errors);
-            ExitCode::from(2)
-        }
-    }
+    let verdict =
+        in_pool(|| run(&arguments, &console)).inspect_err(|errors| console.diagnostics(errors));
+    let printed = console.check().inspect_err(|errors| console.on_standard_error(errors));
+    printed.and(verdict).map_or(ExitCode::from(2), |verdict| ExitCode::from(verdict as u8))
 }
 
 fn generate(job: &job::Job, console: &Console) -> Result<Verdict> {

@@ -2,12 +2,12 @@
 
 use super::console::Console;
 use super::console::Format;
-use super::diagnostics::{annotation, printable};
+use super::diagnostics::{RepositoryPaths, annotation, printable};
 use super::job::{Job, Mode};
 use crate::Changes;
 use crate::base::{names, paths, source};
 use crate::output::renames;
-use crate::output::{Comparison, Update, Was, patch};
+use crate::output::{Comparison, Orphan, Update, Was, patch};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 use std::fmt::Write;
@@ -58,8 +58,11 @@ impl Report<'_> {
         self.comparison.orphans.iter().map(|orphan| orphan.path.as_str()).collect()
     }
 
-    fn companions(&self) -> usize {
-        self.comparison.orphans.iter().map(|orphan| orphan.companions.len()).sum()
+    /// The leftovers that the run deleted, and those of `all` that it did not.
+    fn fates<'a>(&'a self, all: &'a [Orphan]) -> (Vec<&'a Orphan>, Vec<&'a Orphan>) {
+        let doomed: crate::base::HashSet<_> =
+            self.comparison.doomed(self.job.licence).map(|it| &it.path).collect();
+        all.iter().partition(|it| doomed.contains(&it.path))
     }
 
     fn findings(&self, quiet: bool) -> String {
@@ -71,11 +74,9 @@ impl Report<'_> {
                     "wrote",
                     &self.comparison.updates.iter().map(|update| &*update.path).collect::<Vec<_>>(),
                 );
-                self.list(
-                    &mut text,
-                    if self.job.prune { "deleted" } else { "orphan" },
-                    &self.orphans(),
-                );
+                let (deleted, kept) = self.fates(&self.comparison.orphans);
+                self.list(&mut text, "deleted", &paths_of(&deleted));
+                self.list(&mut text, "orphan", &paths_of(&kept));
             }
             return text;
         }
@@ -177,6 +178,19 @@ impl Report<'_> {
 
     fn remarks(&self) -> String {
         let mut text = String::new();
+        let (deleted, unsure) = self.fates(&self.comparison.unsure);
+        self.list(&mut text, "deleted", &paths_of(&deleted));
+        self.list(&mut text, "leftover", &paths_of(&unsure));
+        if !unsure.is_empty() {
+            text += "A leftover was written by `write_file`, or is someone's copy; `--prune --force` deletes it.\n";
+        }
+        if self.verbose {
+            self.list(
+                &mut text,
+                "kept, since it is still declared",
+                &Vec::from_iter(self.comparison.spared.iter().map(String::as_str)),
+            );
+        }
         for remark in
             self.comparison.remarks.iter().filter(|remark| self.verbose || !remark.is_minor)
         {
@@ -204,32 +218,42 @@ impl Report<'_> {
             parts.push(format!("{} changed, {missing} missing", updates.len() - missing));
         }
         parts.push(format!("{} up to date", current.len()));
-        if !orphans.is_empty() {
-            let with = Some(self.companions())
-                .filter(|&count| count > 0)
-                .map(|count| format!(" with {}", names::count(count, "expectation file")));
-            let fate = if self.job.prune { "deleted" } else { "(`--prune` deletes orphans)" };
-            parts.push(format!(
-                "{}{} {fate}",
-                names::count(orphans.len(), "orphan"),
-                with.unwrap_or_default()
-            ));
+        let (deleted, kept) = self.fates(orphans);
+        let advice = if self.job.watch && self.job.licence.prune {
+            "(`--watch` deletes no expectation file)"
+        } else {
+            "(`--prune` deletes orphans)"
+        };
+        for (orphans, fate) in
+            [(deleted, "deleted"), (kept, advice)].iter().filter(|(all, _)| !all.is_empty())
+        {
+            let companions: usize = orphans.iter().map(|orphan| orphan.companions.len()).sum();
+            let with = if companions > 0 {
+                format!(" with {}", names::count(companions, "expectation file"))
+            } else {
+                String::new()
+            };
+            parts.push(format!("{}{with} {fate}", names::count(orphans.len(), "orphan")));
         }
         parts.join(", ") + "\n"
     }
 
     fn json(&self) -> Value {
-        let orphans = self.comparison.orphans.iter();
+        let described = |all: &[Orphan]| {
+            all.iter().map(|each| json!({ "path": each.path, "template": each.template, "companions": each.companions })).collect::<Value>()
+        };
         let remarks = self.comparison.remarks.iter();
         json!({
             "version": 1,
             "written": self.job.mode == Mode::Write,
-            "pruned": self.job.prune,
+            "pruned": self.job.licence.prune,
             "up_to_date": self.comparison.current.len(),
             "changed": self.paths(Was::Stale),
             "hand_written": self.paths(Was::HandWritten),
             "missing": self.paths(Was::Missing),
-            "orphans": orphans.map(|each| json!({ "path": each.path, "template": each.template, "companions": each.companions })).collect::<Value>(),
+            "orphans": described(&self.comparison.orphans),
+            "leftovers": described(&self.comparison.unsure),
+            "kept": self.comparison.spared,
             "remarks": remarks.map(|each| json!({ "summary": each.summary, "details": each.details })).collect::<Value>(),
             "remedy": self.remedy(),
         })
@@ -238,12 +262,18 @@ impl Report<'_> {
     fn github(&self) -> Vec<String> {
         let advice = self.advice().map(|advice| format!(" {advice}")).unwrap_or_default();
         let mut lines = Vec::new();
+        let places = RepositoryPaths::new(&self.comparison.root);
         let mut annotate = |level, files: Vec<&str>, problem: &str| {
-            let message = format!("This file {problem}.{advice}");
-            lines.extend(
-                files.iter().map(|path| annotation(level, &[("file", path.to_string())], &message)),
-            );
+            let paths = files.iter().map(|path| places.of(path));
+            lines.extend(paths.map(|path| {
+                annotation(level, &[("file", path.clone())], &format!("{path} {problem}.{advice}"))
+            }));
         };
+        annotate(
+            "notice",
+            paths_of(&self.fates(&self.comparison.unsure).1),
+            "is a leftover, or a copy of a generated file",
+        );
         if self.job.mode != Mode::Write {
             annotate("error", self.paths(Was::Stale), "is out of date");
             annotate(
@@ -253,7 +283,7 @@ impl Report<'_> {
             );
             annotate("error", self.paths(Was::Missing), "is missing");
         }
-        if !self.job.prune {
+        if !self.job.licence.prune {
             annotate(
                 if self.job.mode == Mode::Check { "error" } else { "notice" },
                 self.orphans(),
@@ -265,8 +295,17 @@ impl Report<'_> {
     }
 }
 
+fn paths_of<'a>(orphans: &[&'a Orphan]) -> Vec<&'a str> {
+    orphans.iter().map(|orphan| orphan.path.as_str()).collect()
+}
+
 fn short_diff(update: &Update) -> String {
-    let hunks = patch::hunks(&source::with_newlines(&update.old), &update.new);
+    let old = String::from_utf8_lossy(&update.old);
+    let hunks = patch::hunks(
+        source::with_newlines(&old).as_bytes(),
+        source::with_newlines(&update.new).as_bytes(),
+    );
+    let hunks = String::from_utf8_lossy(&hunks);
     let bold = Style::new().bold();
     let mut text = format!("{bold}--- {}{bold:#}\n", printable(&update.path));
     for line in hunks.lines().take(DIFF_LINES) {

@@ -1,8 +1,9 @@
-//! Whether one file on disk is what the plan wants.
+//! Whether one file on disk is what the plan wants, and if not, whose it is.
 
+use super::header::HeaderFormat;
+use super::ownership::Owners;
+use super::plan::{Output, Subject};
 use crate::base::{Diagnostic, Result, limits, source};
-use crate::output::header::HeaderFormat;
-use crate::output::plan::{Output, Subject};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -11,7 +12,7 @@ pub struct Update {
     pub path: String,
     pub was: Was,
     /// What is on disk; empty if nothing is.
-    pub old: String,
+    pub old: Vec<u8>,
     pub new: String,
     pub subject: Option<Subject>,
 }
@@ -20,48 +21,74 @@ pub struct Update {
 pub enum Was {
     Missing,
     Stale,
-    /// Not empty, and without the banner.
+    /// Not empty, and not known to be generated.
     HandWritten,
 }
 
+/// The bytes at the output's path, if there is a file.
+pub fn read(root: &Path, format: &HeaderFormat, output: &Output) -> Result<Option<Vec<u8>>> {
+    match super::read_start(
+        &root.join(&output.path),
+        format.reach() + output.body.len(),
+        limits::OUTPUT_BYTES,
+    ) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => {
+            Err(Diagnostic::error(format!("cannot read the output `{}`: {error}", output.path))
+                .into())
+        }
+    }
+}
+
 pub fn file(
-    root: &Path,
+    on_disk: Option<Vec<u8>>,
     format: &HeaderFormat,
+    owners: &Owners,
     output: &Output,
     this_year: &str,
-) -> Result<Option<Update>> {
-    let expected = format.reach() + output.body.len();
-    let on_disk = match super::read_start(&root.join(&output.path), expected, limits::OUTPUT_BYTES)
+) -> Option<Update> {
+    let Output { path, header, body, subject } = output;
+    let old = on_disk.as_deref().unwrap_or_default();
+    if header.is_around(body, old) {
+        return None;
+    }
+    let (raw, encoding, is_damaged) = encoding_rs::UTF_8.decode(old);
+    let text = source::with_newlines(&raw);
+    let mut new = header.around(body, header.year_in(&text).unwrap_or(this_year));
+    if on_disk.is_some()
+        && encoding == encoding_rs::UTF_8
+        && !is_damaged
+        && text == source::with_newlines(&new)
     {
-        Ok(bytes) => Some(bytes),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => {
-            return Err(Diagnostic::error(format!(
-                "cannot read the output `{}`: {error}",
-                output.path
-            ))
-            .into());
-        }
+        return None;
+    }
+    // A checkout with CRLF keeps it, so that only the lines that change differ.
+    if raw.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"))
+        && !new.contains('\r')
+    {
+        new = new.replace('\n', "\r\n");
+    }
+    let is_generated = || match format.owner(old) {
+        Some(named) => !owners.is_copy(path, &named, &header.template),
+        None if !header.has_banner() => owners.can_write(path, &header.template),
+        // Under a banner that the project no longer knows, only that banner can be lost.
+        None => text.strip_suffix(body.as_str()).is_some_and(|start| {
+            !header.template.is_empty()
+                && start.contains(&header.template)
+                && super::header::leading_comments(start) == start.len()
+        }),
     };
-    let buffer = on_disk.as_deref().unwrap_or_default();
-    let header = output.header.with_year(output.header.year_in(buffer).unwrap_or(this_year));
-    if buffer.strip_prefix(header.as_bytes()) == Some(output.body.as_bytes()) {
-        return Ok(None);
-    }
-    let (old, new) = (String::from_utf8_lossy(buffer), header + &output.body);
-    if source::with_newlines(old.trim_start_matches('\u{feff}')) == source::with_newlines(&new) {
-        return Ok(None);
-    }
     let was = match on_disk {
         None => Was::Missing,
-        Some(_) if old.trim().is_empty() || format.owner(buffer).is_some() => Was::Stale,
+        Some(_) if text.trim().is_empty() || is_generated() => Was::Stale,
         Some(_) => Was::HandWritten,
     };
-    Ok(Some(Update {
-        path: output.path.clone(),
+    Some(Update {
+        path: path.clone(),
         was,
-        old: old.into_owned(),
+        old: on_disk.unwrap_or_default(),
         new,
-        subject: output.subject.clone(),
-    }))
+        subject: subject.clone(),
+    })
 }

@@ -1,14 +1,31 @@
 //! The Makefile rule that tells Ninja and Make which files a run read.
 
 use crate::base::{Diagnostic, Result, paths};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub fn rule(targets: &[PathBuf], inputs: &[PathBuf]) -> Result<String> {
-    let names = |files: &[PathBuf]| {
-        files.iter().map(|path| escape(&paths::to_slash(path))).collect::<Result<Vec<_>>>()
+/// `folders` are those in which a new file would change the outputs. With `start`, the inputs are
+/// named from that folder, so that a tree can be copied or moved.
+pub fn rule(
+    targets: &[PathBuf],
+    files: &[PathBuf],
+    folders: &[PathBuf],
+    start: Option<&Path>,
+) -> Result<String> {
+    let input = |path: &PathBuf| {
+        let path = paths::to_slash(
+            &start.map_or_else(|| path.clone(), |start| paths::relative(start, path)),
+        );
+        escape(if path.is_empty() { "." } else { &path })
     };
-    let inputs: String = names(inputs)?.iter().flat_map(|name| [" \\\n  ", name]).collect();
-    Ok(format!("{}:{inputs}\n", names(targets)?.join(" \\\n")))
+    let mut inputs = files.iter().map(input).collect::<Result<Vec<_>>>()?;
+    inputs.extend(folders.iter().flat_map(input));
+    let targets =
+        targets.iter().map(|path| escape(&paths::to_slash(path))).collect::<Result<Vec<_>>>()?;
+    let mut rule = targets.join(" \\\n") + ":";
+    rule.extend(inputs.iter().flat_map(|name| [" \\\n  ", name]));
+    // With an empty rule, an input that is deleted makes Make run defgen instead of stopping.
+    rule.extend(inputs.iter().flat_map(|name| ["\n", name, ":"]));
+    Ok(rule + "\n")
 }
 
 /// The escapes that Ninja and Make both understand.

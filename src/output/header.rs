@@ -1,5 +1,7 @@
 //! The comment atop each generated file: a licence with its year, and the banner that marks ownership.
 
+use super::comment::{self, Comment};
+use crate::base::{Diagnostic, Result, Span, paths};
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -14,6 +16,9 @@ pub struct HeaderFormat {
     pub banner_without_template: Option<String>,
     /// The words with which this project's banners start.
     pub marker: String,
+    /// The format that the project's own has replaced. Its files are still the project's.
+    #[serde(skip)]
+    replaced: Option<Box<Self>>,
 }
 
 /// A header with all but its year filled in.
@@ -21,8 +26,10 @@ pub struct HeaderFormat {
 pub struct Header {
     /// The template that writes the file; empty if none does.
     pub template: String,
-    /// The text, cut at each year.
+    /// The text, cut at each year. There is none in a format without comments.
     pieces: Vec<String>,
+    /// How many bytes of the body stand before it.
+    opening: usize,
 }
 
 impl Default for HeaderFormat {
@@ -32,67 +39,169 @@ impl Default for HeaderFormat {
         let banner = format!(
             "{marker} using the template:\n  {{template}}\nDo not modify this file directly"
         );
-        Self { license: String::new(), banner, banner_without_template: None, marker }
+        Self {
+            license: String::new(),
+            banner,
+            banner_without_template: None,
+            marker,
+            replaced: None,
+        }
     }
 }
 
 impl HeaderFormat {
-    pub fn replacing(self, _earlier: Self, _at: &crate::base::Span) -> crate::base::Result<Self> {
-        Ok(self)
+    /// This format, written `at` that place, instead of a built-in one.
+    pub fn replacing(self, built_in: Self, at: &Span) -> Result<Self> {
+        let is_marked = |banner: &String| banner.lines().any(|line| line.contains(&self.marker));
+        if self.marker.trim().is_empty()
+            || !self.banner_without_template.iter().chain([&self.banner]).all(is_marked)
+        {
+            let error = Diagnostic::error("each banner must have the `marker` on one of its lines");
+            return Err(error.at(at).note("defgen knows its own files by those words").into());
+        }
+        Ok(Self { replaced: Some(built_in.into()), ..self })
     }
 
-    /// The header for files of `template`, where comments start with `comment`. `gap` stands
+    /// The header for files of `template`, where comments start with `prefix`. `gap` stands
     /// between the header and the body.
-    pub fn header(&self, template: &str, comment: &str, gap: &str) -> Arc<Header> {
-        let commented = |text: &str| -> String {
-            let lines = text.lines().map(|line| match line {
-                "{rule}" => comment.repeat(80 / comment.len().max(1)) + "\n",
-                "" => format!("{comment}\n"),
-                line => format!("{comment} {line}\n"),
-            });
-            lines.collect()
-        };
+    pub fn header(&self, template: &str, prefix: &str, gap: &str) -> Arc<Header> {
+        self.commented(template, Comment::Line(prefix), gap, 0)
+    }
+
+    /// The header that suits the type of one file, unless its template has chosen a `prefix`.
+    pub fn header_for(
+        &self,
+        template: &str,
+        path: &str,
+        body: &str,
+        prefix: Option<&str>,
+    ) -> Arc<Header> {
+        let comment = Comment::of(path, body, prefix);
+        self.commented(template, comment, "\n", comment::opening_length(body, comment))
+    }
+
+    fn commented(
+        &self,
+        template: &str,
+        comment: Comment,
+        gap: &str,
+        opening: usize,
+    ) -> Arc<Header> {
+        let commented =
+            |text: &str| text.lines().map(|line| comment.line(line)).collect::<String>();
         let banner = self.banner_without_template.as_ref().filter(|_| template.is_empty());
         let between = if self.license.is_empty() { "" } else { "\n" };
         let text =
             commented(&self.license) + between + &commented(banner.unwrap_or(&self.banner)) + gap;
         // A line break in a file name must not end the comment.
-        let name = template.replace(char::is_control, "?");
-        let pieces = text.split("{year}").map(|piece| piece.replace("{template}", &name)).collect();
-        Arc::new(Header { template: template.to_owned(), pieces })
+        let name = comment.inert(&template.replace(char::is_control, "?"));
+        let pieces = text.split("{year}").filter(|_| comment != Comment::Impossible);
+        let pieces = pieces.map(|piece| piece.replace("{template}", &name)).collect();
+        Arc::new(Header { template: template.to_owned(), pieces, opening })
     }
 
-    /// How far into a file its banner can lie.
+    /// How far into a file its banner usually lies.
     pub fn reach(&self) -> usize {
         (2 * (self.license.len() + self.banner.len())).max(4096)
     }
 
     /// If `file` carries this project's banner, the template that the banner names (or "").
-    pub fn owner<'a>(&self, file: &'a [u8]) -> Option<&'a str> {
-        let head = &file[..file.len().min(self.reach())];
-        let banner = &head[memchr::memmem::find(head, self.marker.as_bytes())?..];
-        let banner = banner.utf8_chunks().next()?.valid();
-        let banner = &banner[..banner.find("Do not modify this file directly")?];
-        let named =
-            banner.split_once("using the template:").and_then(|(_, rest)| rest.lines().nth(1));
-        Some(named.and_then(|line| line.split_once("   ")).map_or("", |(_, path)| path.trim()))
+    pub fn owner(&self, file: &[u8]) -> Option<String> {
+        let (text, ..) = encoding_rs::UTF_8.decode(file);
+        // An earlier licence may have been longer than today's.
+        let head = &text[..text.floor_char_boundary(self.reach() + leading_comments(&text))];
+        self.named_in(head, self.replaced.is_none())
+            .or_else(|| self.replaced.as_ref()?.named_in(head, true))
+    }
+
+    /// A built-in banner counts only if it is `whole`, so that deleting its last line adopts the file.
+    /// A project's own may have read otherwise before, and its marker is enough.
+    fn named_in(&self, head: &str, whole: bool) -> Option<String> {
+        let at = memchr::memmem::find(head.as_bytes(), self.marker.as_bytes())?;
+        let from_line = &head[head[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+        let prefix = from_line.split_whitespace().next()?;
+        if prefix.contains(['"', '`']) || from_line.starts_with(&self.marker) {
+            return None;
+        }
+        let lines = from_line
+            .split(['\n', '\r'])
+            .filter(|line| !line.is_empty() && !is_conflict_marker(line));
+        let lines: Vec<_> =
+            lines.map_while(|line| comment::uncommented(line, prefix)).take(40).collect();
+        let last = self.banner.lines().rfind(|line| *line != "{rule}").unwrap_or_default().trim();
+        if whole && !lines.iter().any(|line| line == last) {
+            return None;
+        }
+        let around = self.banner.lines().find_map(|line| line.trim().split_once("{template}"));
+        let (before, after) = around.unwrap_or_default();
+        let in_place =
+            lines.iter().filter_map(|line| line.strip_prefix(before)?.strip_suffix(after));
+        let words = lines.iter().flat_map(|line| line.split([' ', '\'', '"', '`', '(', ')', ',']));
+        let mut names = in_place.chain(words.map(|word| word.trim_end_matches('.')));
+        Some(names.find(|name| paths::output_of(name).is_some()).unwrap_or_default().to_owned())
     }
 }
 
+/// The bytes of the first lines of `text` that start with the mark that its very first does.
+pub(super) fn leading_comments(text: &str) -> usize {
+    let mark = text.chars().next().filter(char::is_ascii_punctuation);
+    let is_comment =
+        |line: &&str| line.trim().is_empty() || (mark.is_some() && line.chars().next() == mark);
+    text.split_inclusive('\n').take_while(is_comment).map(str::len).sum()
+}
+
+fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| line.starts_with(mark))
+}
+
 impl Header {
+    pub fn has_banner(&self) -> bool {
+        !self.pieces.is_empty()
+    }
+
     pub fn with_year(&self, year: &str) -> String {
         self.pieces.join(year)
     }
 
-    /// The copyright year in an earlier version of the file.
-    pub fn year_in<'a>(&self, file: &'a [u8]) -> Option<&'a str> {
-        let [before, _, ..] = &self.pieces[..] else { return None };
-        let lead = before.rsplit('\n').next()?.as_bytes();
-        let rest = match file.strip_prefix(before.as_bytes()) {
-            Some(rest) => rest,
-            None => &file[memchr::memmem::find(file, lead)? + lead.len()..],
-        };
-        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        str::from_utf8(&rest[..digits]).ok().filter(|year| !year.is_empty())
+    /// The whole file.
+    pub fn around(&self, body: &str, year: &str) -> String {
+        let (opening, rest) = body.split_at(self.opening);
+        [opening, &self.with_year(year), rest].concat()
     }
+
+    /// Whether `file` is exactly this header, with any one year, and `body`. Most files are.
+    pub fn is_around(&self, body: &str, file: &[u8]) -> bool {
+        let (opening, rest) = body.as_bytes().split_at(self.opening);
+        let header = file.strip_suffix(rest).and_then(|start| start.strip_prefix(opening));
+        header.is_some_and(|header| {
+            let after_first =
+                header.get(self.pieces.first().map_or(0, String::len)..).unwrap_or_default();
+            let year = str::from_utf8(after_first.get(..4).unwrap_or_default()).unwrap_or_default();
+            header == self.with_year(digits(year)).as_bytes()
+                && (self.pieces.len() < 2 || !digits(year).is_empty())
+        })
+    }
+
+    /// The copyright year in an earlier version of the file, whose lines end in `\n`.
+    pub fn year_in<'a>(&self, file: &'a str) -> Option<&'a str> {
+        let [before, after, ..] = &self.pieces[..] else { return None };
+        let (lead, tail) = (before.rsplit('\n').next()?, after.split('\n').next()?);
+        // Other lines of the licence may start alike, and have years of their own.
+        let is_fixed =
+            |line: &str| self.pieces.iter().any(|piece| piece.lines().any(|fixed| fixed == line));
+        let years = file
+            .lines()
+            .take(200)
+            .filter(|line| !is_fixed(line))
+            .filter_map(|line| line.strip_prefix(lead));
+        let mut years = years
+            .map(|rest| rest.split_at(digits(rest).len()))
+            .filter(|(year, _)| !year.is_empty());
+        years.clone().find(|(_, rest)| *rest == tail).or_else(|| years.next()).map(|(year, _)| year)
+    }
+}
+
+/// The digits that `text` starts with.
+fn digits(text: &str) -> &str {
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }

@@ -1,9 +1,11 @@
 //! Compares a plan with the disk, and is the only code that changes the output folder.
 //! Checking, patching and writing all start from the one comparison.
 
+mod comment;
 mod compare;
 pub mod depfile;
 pub mod header;
+pub mod lock;
 mod orphans;
 pub mod ownership;
 pub mod patch;
@@ -36,9 +38,63 @@ pub struct Comparison {
     /// The paths of the files that are up to date.
     pub current: Vec<String>,
     pub orphans: Vec<Orphan>,
+    /// Further files that a template may have written once, or copies that someone made.
+    pub unsure: Vec<Orphan>,
+    /// Tests that nothing writes, but whose permutations are still declared and legal.
+    pub spared: Vec<String>,
     pub remarks: Vec<Remark>,
     /// Temporary files that a killed run left.
     debris: Vec<String>,
+}
+
+/// What a run may do beyond writing the files that are its own.
+#[derive(Clone, Copy, Default)]
+pub struct Licence {
+    pub prune: bool,
+    /// Also to overwrite and delete what may be the user's.
+    pub force: bool,
+    /// Nobody is looking on, so nothing goes that cannot be made again.
+    pub unattended: bool,
+}
+
+impl Comparison {
+    /// The leftovers that a run deletes.
+    pub fn doomed(&self, licence: Licence) -> impl Iterator<Item = &Orphan> {
+        let unsure = self.unsure.iter().filter(move |_| licence.force && !licence.unattended);
+        let all = self.orphans.iter().chain(unsure);
+        all.filter(move |orphan| {
+            licence.prune && (!licence.unattended || orphan.companions.is_empty())
+        })
+    }
+
+    /// Refuses a run that would lose something.
+    pub fn permits(&self, licence: Licence) -> Result<()> {
+        let in_the_way =
+            self.updates.iter().filter(|update| update.was == Was::HandWritten && !licence.force);
+        let errors = in_the_way.map(|update| {
+            Diagnostic::error(format!(
+                "`{}` has no generated-file banner of its own, so it may be hand-written",
+                update.path
+            ))
+            .help("move it away, or pass `--force` to overwrite it")
+        });
+        let mut barren = indexmap::IndexMap::<&str, usize>::new();
+        for orphan in self
+            .doomed(licence)
+            .filter(|orphan| orphan.is_of_barren_template && (licence.unattended || !licence.force))
+        {
+            *barren.entry(&orphan.template).or_default() += 1 + orphan.companions.len();
+        }
+        let barren = barren.into_iter().map(|(template, files)| {
+            Diagnostic::error(format!(
+                "`{template}` now yields nothing, and `--prune` would delete {}",
+                crate::base::names::count(files, "file")
+            ))
+            .note("a template or a .def file that was saved empty has this effect")
+            .help("if that is meant, run `defgen --prune --force` once")
+        });
+        Diagnostics(errors.chain(barren).collect()).or(())
+    }
 }
 
 /// The output root of one run.
@@ -56,26 +112,46 @@ impl Destination {
 
     /// Whether the disk holds an output as a stage has just planned it.
     pub fn holds(&self, output: &Output) -> bool {
-        matches!(self.update(output), Ok(None))
+        let on_disk = compare::read(&self.root, &self.header, output);
+        matches!(on_disk, Ok(Some(bytes)) if output.header.is_around(&output.body, &bytes))
     }
 
     pub fn compare(&self, inputs: &Inputs, plan: &Plan, contents: Contents) -> Result<Comparison> {
-        let Contents { outputs, seen_on_disk, territories, remarks, .. } = contents;
-        let update = |(output, is_there)| if is_there { Ok(None) } else { self.update(output) };
+        let Contents { outputs, seen_on_disk, owners, remarks } = contents;
+        let update = |(output, is_there)| -> Result<_> {
+            if is_there {
+                return Ok(None);
+            }
+            let on_disk = compare::read(&self.root, &self.header, output)?;
+            Ok(compare::file(on_disk, &self.header, &owners, output, &self.year))
+        };
+        let search = orphans::Search {
+            inputs,
+            header: &self.header,
+            plan,
+            root: &self.root,
+            owners: &owners,
+            outputs: &outputs,
+        };
         let (updates, leftovers) = rayon::join(
             || outputs.par_iter().zip(seen_on_disk).map(update).collect::<Vec<_>>(),
-            || orphans::find(inputs, &self.header, plan, &self.root, &territories, &outputs),
+            || search.run(),
         );
-        let (updates, orphans::Leftovers { orphans, debris }) =
+        let (updates, orphans::Leftovers { orphans, unsure, spared, debris }) =
             (Diagnostics::gather(updates)?, leftovers?);
         let current = outputs.into_iter().zip(&updates).filter(|(_, update)| update.is_none());
         let current = current.map(|(output, _)| output.path).collect();
         let updates = updates.into_iter().flatten().collect();
-        Ok(Comparison { root: self.root.clone(), updates, current, orphans, remarks, debris })
-    }
-
-    fn update(&self, output: &Output) -> Result<Option<Update>> {
-        compare::file(&self.root, &self.header, output, &self.year)
+        Ok(Comparison {
+            root: self.root.clone(),
+            updates,
+            current,
+            orphans,
+            unsure,
+            spared,
+            remarks,
+            debris,
+        })
     }
 }
 

@@ -1,13 +1,16 @@
 //! Finds the files that carry the project's banner and that nothing produces any more.
 
-use super::header::HeaderFormat;
-use super::ownership::Territory;
+use super::header::{self, HeaderFormat};
+use super::ownership::{Owners, Whose};
+use super::plan::{Output, Plan};
 use super::write::is_temporary;
-use crate::base::{Result, inputs};
-use crate::output::plan::{Output, Plan};
+use crate::base::inputs::{self, Inputs};
+use crate::base::{HashMap, Result, limits, paths};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 /// A file `X.expected.Y` is what a compiler made of the test `X`.
 pub const COMPANION: &str = ".expected.";
@@ -18,6 +21,10 @@ pub struct Orphan {
     pub template: String,
     /// Files that are of no use without it.
     pub companions: Vec<String>,
+    /// Whether its template still exists and wrote nothing, which is more often a slip than meant.
+    pub is_of_barren_template: bool,
+    /// When it was last written, as its banner was read.
+    pub(super) modified: Option<SystemTime>,
 }
 
 impl Orphan {
@@ -27,63 +34,143 @@ impl Orphan {
     }
 }
 
+/// Each list is sorted by path.
 #[derive(Default)]
 pub struct Leftovers {
     pub orphans: Vec<Orphan>,
+    pub unsure: Vec<Orphan>,
+    pub spared: Vec<String>,
     pub debris: Vec<String>,
 }
 
-/// `outputs` are sorted by path.
-pub fn find(
-    read: &inputs::Inputs,
-    header: &HeaderFormat,
-    plan: &Plan,
-    root: &Path,
-    territories: &[Territory],
-    outputs: &[Output],
-) -> Result<Leftovers> {
-    let is_planned =
-        |path: &str| outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok();
-    let (companion, reach) = (memchr::memmem::Finder::new(COMPANION), header.reach());
-    let is_companion =
-        |path: &str| companion.find(path.as_bytes()).is_some_and(|at| !path[at..].contains('/'));
-    let mut found = Leftovers::default();
-    for territory in territories {
-        let files = match root == read.root() {
-            true => read.list_all(&territory.folder)?,
-            false => Arc::new(inputs::walk(root, &territory.folder)?),
+pub struct Search<'a> {
+    pub inputs: &'a Inputs,
+    pub header: &'a HeaderFormat,
+    pub plan: &'a Plan,
+    pub root: &'a Path,
+    pub owners: &'a Owners,
+    /// Sorted by path.
+    pub outputs: &'a [Output],
+}
+
+impl Search<'_> {
+    pub fn run(&self) -> Result<Leftovers> {
+        let folders: BTreeSet<&str> =
+            self.owners.territories.iter().map(|it| it.folder.as_str()).collect();
+        let is_outermost = |folder: &&&str| {
+            !folders.iter().any(|other| other != *folder && paths::below(other, folder).is_some())
         };
-        found.debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
+        let (mut found, mut debris) = (Vec::new(), Vec::new());
+        for folder in folders.iter().filter(is_outermost) {
+            let files = match self.root == self.inputs.root() {
+                true => self.inputs.list_all(folder)?,
+                false => Arc::new(inputs::walk(self.root, folder)?),
+            };
+            debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
+            found.extend(self.among(&files));
+        }
+        found.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+        self.drop_aliases(&mut found);
+        let mut leftovers = Leftovers { debris, ..Leftovers::default() };
+        for (orphan, whose) in found {
+            match whose {
+                _ if self.owners.spares(&orphan.path) => leftovers.spared.push(orphan.path),
+                Whose::Generated => leftovers.orphans.push(orphan),
+                _ => leftovers.unsure.push(orphan),
+            }
+        }
+        Ok(leftovers)
+    }
+
+    fn among(&self, files: &[String]) -> Vec<(Orphan, Whose)> {
+        let companion = memchr::memmem::Finder::new(COMPANION);
+        let is_companion = |path: &str| {
+            companion.find(path.as_bytes()).is_some_and(|at| !path[at..].contains('/'))
+        };
         let candidates = files.par_iter().enumerate().filter(|(_, path)| {
             !is_companion(path)
-                && !is_planned(path)
-                && !territory.adopted.contains(*path)
+                && !self.is_planned(path)
                 && !is_temporary(path)
-                && plan.wants(path)
+                && self.owners.is_worth_opening(path)
+                && self.plan.wants(path)
         });
-        let orphans = candidates.map(|(index, path)| {
-            // What cannot be read shows no banner, and so is not ours to delete.
-            let head = super::read_start(&root.join(path), reach, reach).ok()?;
-            let template = header.owner(&head).filter(|template| {
-                territory.claims.iter().any(|claim| {
-                    claim.covers(
-                        crate::base::paths::below(&territory.folder, path).unwrap_or(path),
-                        template,
-                    )
-                })
-            })?;
+        let leftovers = candidates.filter_map(|(index, path)| {
+            let template = self.template_named_in(path)?;
+            let whose =
+                Some(self.owners.whose(path, &template)).filter(|whose| *whose != Whose::Users)?;
             let suffixed = files[index + 1..]
                 .iter()
                 .map_while(|other| Some((other, other.strip_prefix(path)?)));
             let companions = suffixed.filter(|(other, suffix)| {
-                suffix.starts_with(COMPANION) && !suffix.contains('/') && !is_planned(other)
+                suffix.starts_with(COMPANION) && !suffix.contains('/') && !self.is_planned(other)
             });
-            let companions = companions.map(|(other, _)| other.clone()).collect();
-            Some(Orphan { path: path.clone(), template: template.to_owned(), companions })
+            // defgen makes no links.
+            let metadata =
+                self.root.join(path).symlink_metadata().ok().filter(|it| it.is_file())?;
+            let orphan = Orphan {
+                path: path.clone(),
+                companions: companions.map(|(other, _)| other.clone()).collect(),
+                is_of_barren_template: self.owners.is_barren(path, &template),
+                modified: metadata.modified().ok(),
+                template,
+            };
+            Some((orphan, whose))
         });
-        found.orphans.par_extend(orphans.flatten());
+        leftovers.collect()
     }
-    found.orphans.sort_by(|a, b| a.path.cmp(&b.path));
-    found.orphans.dedup_by(|a, b| a.path == b.path);
-    Ok(found)
+
+    /// What cannot be read shows no banner, and so is not ours to delete.
+    fn template_named_in(&self, path: &str) -> Option<String> {
+        let (file, reach) = (self.root.join(path), self.header.reach());
+        let head = super::read_start(&file, reach, reach).ok()?;
+        self.header.owner(&head).or_else(|| {
+            // The head may end within a long licence, or within the banner.
+            let text = head.utf8_chunks().next()?.valid();
+            let goes_on = head.len() == reach && header::leading_comments(text) + 4 > reach;
+            self.header.owner(
+                &goes_on
+                    .then(|| super::read_start(&file, reach, limits::INPUT_BYTES as usize))?
+                    .ok()?,
+            )
+        })
+    }
+
+    fn is_planned(&self, path: &str) -> bool {
+        self.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
+    }
+
+    /// Takes out what only seems left over: an output under another name, on a disk that ignores case or
+    /// through a link, and whatever lies behind a link that no output is written through.
+    fn drop_aliases(&self, found: &mut Vec<(Orphan, Whose)>) {
+        if found.is_empty() {
+            return;
+        }
+        let mut by_name: HashMap<String, Vec<&str>> = found
+            .iter()
+            .map(|(it, _)| (paths::file_name(&it.path).to_lowercase(), Vec::new()))
+            .collect();
+        for output in self.outputs {
+            by_name
+                .get_mut(&paths::file_name(&output.path).to_lowercase())
+                .into_iter()
+                .for_each(|namesakes| namesakes.push(&output.path));
+        }
+        let mut is_foreign_link: HashMap<String, bool> = HashMap::default();
+        let has_outputs = |folder: &str| {
+            self.outputs.iter().any(|output| paths::below(folder, &output.path).is_some())
+        };
+        found.retain(|(orphan, _)| {
+            let is_same = |output: &&str| {
+                same_file::is_same_file(self.root.join(output), self.root.join(&orphan.path))
+                    .unwrap_or(false)
+            };
+            let mut folders = paths::ancestors(&orphan.path);
+            !by_name[&paths::file_name(&orphan.path).to_lowercase()].iter().any(is_same)
+                && !folders.any(|folder| {
+                    *is_foreign_link.entry(folder.to_owned()).or_insert_with(|| {
+                        self.root.join(folder).is_symlink() && !has_outputs(folder)
+                    })
+                })
+        });
+    }
 }

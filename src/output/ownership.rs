@@ -2,6 +2,110 @@
 
 use crate::base::{HashSet, names, paths};
 
+/// What the stages of one run have said about their templates.
+#[derive(Default)]
+pub struct Owners {
+    pub(super) territories: Vec<Territory>,
+    pub(super) runs: Vec<Run>,
+    /// Folders in which only shapes count, each with the folder of their templates.
+    pub(super) reserved: Vec<(String, &'static str)>,
+    /// The hashes of tests that are no orphans, although nothing writes them.
+    pub(super) spared: HashSet<std::sync::Arc<str>>,
+}
+
+/// Whose a file is, given that its banner names a template.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whose {
+    /// The template can write that very path.
+    Generated,
+    /// The template chooses paths of no known shape, so this may be its file or a copy of one.
+    Unsure,
+    /// A copy, or a file of another project.
+    Users,
+}
+
+impl Owners {
+    pub(super) fn whose(&self, path: &str, template: &str) -> Whose {
+        if self.can_write(path, template) {
+            return Whose::Generated;
+        }
+        let claims = || self.claims_at(path).map(|(claim, _)| claim);
+        let own_path = claims().find_map(|claim| match claim {
+            Claim::OwnPath { templates } => paths::below(templates, paths::output_of(template)?),
+            _ => None,
+        });
+        let Some(own_path) = own_path else { return Whose::Users };
+        let has_shape = claims().any(|claim| matches!(claim, Claim::Shaped { template: glob, .. } if names::matches(glob, stem(template))))
+            || self.reserved.iter().any(|(_, templates)| paths::below(templates, template).is_some());
+        let (name, own_name) = (paths::file_name(path), paths::file_name(own_path));
+        // A copy keeps its ending, or adds to its name. A Tera template may just have lost its `write_file`.
+        let is_of_other_type =
+            template.ends_with(".tera") && name.rsplit('.').next() != own_name.rsplit('.').next();
+        let may_have_written = self
+            .wrote(template)
+            .is_none_or(|wrote| wrote == Wrote::FurtherFiles || is_of_other_type);
+        if may_have_written && !has_shape && !name.starts_with(own_name) {
+            Whose::Unsure
+        } else {
+            Whose::Users
+        }
+    }
+
+    pub(super) fn can_write(&self, path: &str, template: &str) -> bool {
+        self.claims_at(path).any(|(claim, below)| claim.covers(below, template))
+    }
+
+    /// Whether a file at `path` that names `named`, and that `planned` is about to replace, is plainly a copy.
+    pub(super) fn is_copy(&self, path: &str, named: &str, planned: &str) -> bool {
+        // A folder that was copied whole has its templates' outputs in their right places.
+        paths::file_name(stem(named)) != paths::file_name(stem(planned))
+            && self.wrote(named) == Some(Wrote::OwnFile)
+            && self.whose(path, named) == Whose::Users
+    }
+
+    /// Whether the banner of a file at `path` could make it anything but the user's.
+    pub(super) fn is_worth_opening(&self, path: &str) -> bool {
+        let may_cover = |(claim, below): (&Claim, &str)| match claim {
+            Claim::Shaped { shape, .. } => shape.matches(below),
+            _ => !self.reserved.iter().any(|(folder, _)| paths::below(folder, path).is_some()),
+        };
+        self.claims_at(path).any(may_cover)
+            && !self.territories.iter().any(|territory| territory.adopted.contains(path))
+    }
+
+    pub(super) fn spares(&self, path: &str) -> bool {
+        path.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| self.spared.contains(word))
+    }
+
+    /// Whether the template of a leftover still exists, and yet wrote nothing at all.
+    pub(super) fn is_barren(&self, path: &str, template: &str) -> bool {
+        self.runs.iter().any(|run| {
+            run.wrote == Wrote::Nothing
+                && stem(&run.template) == stem(template)
+                && paths::below(&run.folder, path).is_some()
+        })
+    }
+
+    /// The most that any run of a template wrote; `None` if it did not run.
+    fn wrote(&self, template: &str) -> Option<Wrote> {
+        self.runs
+            .iter()
+            .filter(|run| stem(&run.template) == stem(template))
+            .map(|run| run.wrote)
+            .max()
+    }
+
+    /// The claims of the territories around `path`, each with the path from there.
+    fn claims_at<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a Claim, &'a str)> {
+        let around = self
+            .territories
+            .iter()
+            .filter_map(|territory| Some((territory, paths::below(&territory.folder, path)?)));
+        around
+            .flat_map(|(territory, below)| territory.claims.iter().map(move |claim| (claim, below)))
+    }
+}
+
 /// A folder, from the output root, with the paths that templates can write below it.
 pub struct Territory {
     pub folder: String,
@@ -34,7 +138,7 @@ pub struct Run {
     pub wrote: Wrote,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wrote {
     Nothing,
     OwnFile,
@@ -80,7 +184,7 @@ impl Claim {
     }
 
     /// Whether `template` can write `path`, which starts at the territory.
-    pub(super) fn covers(&self, path: &str, template: &str) -> bool {
+    fn covers(&self, path: &str, template: &str) -> bool {
         let own = |templates| paths::below(templates, paths::output_of(template)?);
         match self {
             Self::OwnPath { templates } => own(templates) == Some(path),
@@ -93,6 +197,6 @@ impl Claim {
 }
 
 /// A template stays the same one when it moves to the other engine.
-pub(super) fn stem(template: &str) -> &str {
+fn stem(template: &str) -> &str {
     paths::output_of(template).unwrap_or(template)
 }

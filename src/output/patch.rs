@@ -1,35 +1,83 @@
 //! Unified diffs, in the form that `git apply` and `patch -p1` take from the output root.
+//! They are made of bytes, since what is on disk need not be UTF-8.
 
-use super::{Comparison, Orphan, Was};
+use super::{Comparison, Licence, Orphan, Was};
+use crate::base::{Diagnostic, Result, paths};
 use rayon::prelude::*;
-use similar::{Algorithm, TextDiff};
-use std::time::Duration;
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, ChangeTag};
+use std::time::{Duration, Instant};
 
 /// The hunks that turn `old` into `new`.
-pub fn hunks(old: &str, new: &str) -> String {
-    // After the timeout the diff is still right, but may be longer than it need be.
-    let mut config = TextDiff::configure();
-    config.algorithm(Algorithm::Patience).timeout(Duration::from_millis(200));
-    config.diff_lines(old, new).unified_diff().to_string()
+pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
+    let [old, new]: [Vec<&[u8]>; 2] =
+        [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect());
+    // After the deadline the diff is still right, but may be longer than it need be.
+    let deadline = Some(Instant::now() + Duration::from_millis(200));
+    let edits = similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline);
+    let mut text = Vec::new();
+    for hunk in similar::group_diff_ops(edits, 3) {
+        text.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
+        for change in hunk.iter().flat_map(|edit| edit.iter_changes(&old, &new)) {
+            text.push(match change.tag() {
+                ChangeTag::Equal => b' ',
+                ChangeTag::Delete => b'-',
+                ChangeTag::Insert => b'+',
+            });
+            text.extend(change.value());
+            if !change.value().ends_with(b"\n") {
+                text.extend(b"\n\\ No newline at end of file\n");
+            }
+        }
+    }
+    text
 }
 
-/// The patch that writing would amount to, in pieces; with `prune`, the deletions too.
-pub fn whole(comparison: &Comparison, prune: bool) -> Vec<String> {
-    // A tab ends a name that has spaces.
-    let name = |side: &str, path: &str| {
-        format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" })
-    };
+/// The patch that a run with this licence amounts to, in pieces.
+pub fn whole(comparison: &Comparison, licence: Licence) -> Result<Vec<Vec<u8>>> {
+    comparison.permits(licence)?;
+    let root = paths::real(&comparison.root);
+    // A run writes through links, and git patches nothing beyond one.
+    let real = |path: &str| paths::display(&root, &paths::real(&root.join(path)));
     let updates = comparison.updates.par_iter().map(|update| {
-        let from =
-            if update.was == Was::Missing { "/dev/null".into() } else { name("a", &update.path) };
-        format!("--- {from}\n+++ {}\n{}", name("b", &update.path), hunks(&update.old, &update.new))
+        let path = real(&update.path);
+        let from = if update.was == Was::Missing { "/dev/null".into() } else { name("a", &path) };
+        Ok([
+            format!("--- {from}\n+++ {}\n", name("b", &path)).into(),
+            hunks(&update.old, update.new.as_bytes()),
+        ]
+        .concat())
     });
-    let orphans = comparison.orphans.par_iter().filter(|_| prune);
-    let deletions = orphans.flat_map_iter(Orphan::files).filter_map(|path| {
-        let old = std::fs::read_to_string(comparison.root.join(path))
-            .ok()
-            .filter(|old| !old.is_empty())?;
-        Some(format!("--- {}\n+++ /dev/null\n{}", name("a", path), hunks(&old, "")))
+    let doomed: Vec<_> = comparison.doomed(licence).flat_map(Orphan::files).collect();
+    let top = paths::repository(&root).unwrap_or(&root);
+    let deletions = doomed.par_iter().map(|path| {
+        let file = paths::real(&root.join(paths::parent(path))).join(paths::file_name(path));
+        let link = file.read_link().map(|target| paths::to_slash(&target).into_bytes());
+        let old = link
+            .or_else(|_| std::fs::read(&file))
+            .map_err(|error| Diagnostic::error(format!("cannot read `{path}`: {error}")))?;
+        // Only git's own form can delete an empty file, and git reads its paths from the top of the repository.
+        let head = if old.is_empty() {
+            let path = paths::display(top, &file);
+            format!(
+                "diff --git {} {}\ndeleted file mode 100644\nindex e69de29..0000000\n\n",
+                quoted("a", &path),
+                quoted("b", &path)
+            )
+        } else {
+            format!("--- {}\n+++ /dev/null\n", name("a", &paths::display(&root, &file)))
+        };
+        Ok([head.into(), hunks(&old, b"")].concat())
     });
     updates.chain(deletions).collect()
+}
+
+/// A tab ends a name that has spaces.
+fn name(side: &str, path: &str) -> String {
+    quoted(side, path) + if path.contains(' ') { "\t" } else { "" }
+}
+
+fn quoted(side: &str, path: &str) -> String {
+    let path = format!("{side}/{path}");
+    if path.contains(['"', '\\', '\t', '\n']) { format!("{path:?}") } else { path }
 }

@@ -1,7 +1,7 @@
 //! What a run means to generate. Stages only add to the plan; none of them touches an output file.
 
 use super::header::Header;
-use super::ownership::{Run, Territory};
+use super::ownership::{Owners, Run, Territory};
 use super::screening::Screening;
 use crate::base::{Diagnostic, Result, Span, limits, paths};
 use globset::GlobSet;
@@ -50,10 +50,7 @@ pub struct Contents {
     pub outputs: Vec<Output>,
     /// For each output, whether the disk is already known to hold it.
     pub seen_on_disk: Vec<bool>,
-    pub territories: Vec<Territory>,
-    pub runs: Vec<Run>,
-    /// The hashes of tests that are no orphans, although nothing writes them.
-    pub spared: Vec<Arc<str>>,
+    pub owners: Owners,
     pub remarks: Vec<Remark>,
 }
 
@@ -121,15 +118,22 @@ impl Plan {
     }
 
     pub fn claim(&self, territory: Territory) {
-        self.contents.lock().unwrap().territories.push(territory);
+        self.contents.lock().unwrap().owners.territories.push(territory);
+    }
+
+    /// Says that the templates below `templates` write only below `folder`, and only paths of a shape,
+    /// even if their stage is not running.
+    pub fn reserve_for_shapes(&self, folder: String, templates: &'static str) {
+        self.contents.lock().unwrap().owners.reserved.push((folder, templates));
     }
 
     pub fn note_run(&self, run: Run) {
-        self.contents.lock().unwrap().runs.push(run);
+        self.contents.lock().unwrap().owners.runs.push(run);
     }
 
+    /// Keeps the tests with these hashes, although nothing writes them.
     pub fn spare(&self, hashes: impl IntoIterator<Item = Arc<str>>) {
-        self.contents.lock().unwrap().spared.extend(hashes);
+        self.contents.lock().unwrap().owners.spared.extend(hashes);
     }
 
     pub fn remark(&self, remark: Remark) {
@@ -154,19 +158,7 @@ impl Plan {
             same_path
         });
         (contents.outputs, contents.seen_on_disk) = outputs.into_iter().unzip();
-        let is_output = |path| {
-            contents.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
-        };
-        for siblings in
-            contents.outputs.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path))
-        {
-            let path = &siblings[0].path;
-            if let Some(folder) = paths::ancestors(path).find(|folder| is_output(folder)) {
-                errors.push(Diagnostic::error(format!(
-                    "`{folder}` is written as a file, and as the folder of `{path}`"
-                )));
-            }
-        }
+        check_case_and_folders(&contents.outputs, &mut errors);
         errors.or(contents)
     }
 }
@@ -190,4 +182,33 @@ fn check_shared_path(first: &Output, second: &Output) -> Result<(), Box<Diagnost
         _ => Diagnostic::error(format!("`{path}` is written by both `{a}` and `{b}`")),
     };
     Err(Box::new(error))
+}
+
+/// Paths that differ only in case are one file on macOS and Windows, so they are refused everywhere.
+fn check_case_and_folders(outputs: &[Output], errors: &mut crate::base::Diagnostics) {
+    let mut folded = crate::base::HashMap::default();
+    folded.reserve(outputs.len());
+    for output in outputs {
+        if let Some(other) = folded.insert(output.path.to_lowercase(), output) {
+            let error = Diagnostic::error(format!(
+                "`{}` and `{}` are one file on a disk that ignores case",
+                other.path, output.path
+            ));
+            errors.push(error.note(format!(
+                "they come from `{}` and `{}`",
+                other.header.template, output.header.template
+            )));
+        }
+    }
+    for siblings in outputs.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path)) {
+        let path = &siblings[0].path;
+        if let Some(file) =
+            paths::ancestors(&path.to_lowercase()).find_map(|folder| folded.get(folder))
+        {
+            errors.push(Diagnostic::error(format!(
+                "`{}` is written as a file, and as the folder of `{path}`",
+                file.path
+            )));
+        }
+    }
 }

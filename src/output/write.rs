@@ -1,12 +1,14 @@
-//! Changes the disk. Every file is first written in full beside its place; only then is any renamed
-//! into place. So a full disk changes nothing, and a kill leaves each file either old or new.
+//! Changes the disk, wholly or not at all. Every new file is first written in full beside its place, and
+//! every doomed one is only renamed; a failure undoes each step. A kill leaves each file old or new.
 
-use super::{Comparison, Orphan, Update, Was};
+use super::lock::{Lock, create_folders, remove_empty};
+use super::{Comparison, Licence, Orphan, Update, Was};
 use crate::base::{Diagnostic, Diagnostics, HashMap, Result, paths};
 use rayon::prelude::*;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use tempfile::{PathPersistError, TempPath};
 
 const TEMPORARY_PREFIX: &str = ".defgen-";
@@ -16,81 +18,186 @@ pub(super) fn is_temporary(path: &str) -> bool {
     path.ends_with(TEMPORARY_SUFFIX) && paths::file_name(path).starts_with(TEMPORARY_PREFIX)
 }
 
-/// Writes the updates. Without `force`, a hand-written file in the way stops all of them.
-pub fn write(comparison: &Comparison, force: bool) -> Result<()> {
-    let Comparison { root, updates, debris, .. } = comparison;
-    if updates.is_empty() && debris.is_empty() {
-        return Ok(());
+/// Writes `updates`, and deletes what `licence` dooms.
+pub fn apply(
+    comparison: &Comparison,
+    updates: &[Update],
+    licence: Licence,
+    _: &Lock,
+) -> Result<()> {
+    let root = &comparison.root;
+    // Whoever else writes here holds the lock until their temporary files are gone.
+    comparison.debris.iter().for_each(|path| drop(fs::remove_file(root.join(path))));
+    let real_root = root.canonicalize().map_err(cannot("use", &paths::to_slash(root)))?;
+    let mut journal = Journal {
+        root: &real_root,
+        real_folders: HashMap::default(),
+        created: Vec::new(),
+        set_aside: Vec::new(),
+        written: Vec::new(),
+    };
+    if let Err(errors) = journal.run(updates, comparison.doomed(licence)) {
+        return Err(journal.undo(errors));
     }
-    let in_the_way =
-        updates.iter().filter(|update| update.was == Was::HandWritten && !force).map(|update| {
-            Diagnostic::error(format!(
-                "`{}` has no generated-file banner, so it may be hand-written",
-                update.path
-            ))
-            .help("move it away, or pass `--force` to overwrite it")
-        });
-    Diagnostics(in_the_way.collect()).or(())?;
-
-    let mut folders = Folders::default();
-    let written = folders.create(root).map_err(cannot("create", &paths::to_slash(root))).and_then(
-        |real_root| {
-            let _lock = lock(&real_root);
-            // Whoever else writes here holds the lock until their temporary files are gone.
-            debris.iter().for_each(|path| drop(fs::remove_file(root.join(path))));
-            let places = updates
-                .iter()
-                .map(|update| folders.place(&real_root, update))
-                .collect::<Result<Vec<_>>>()?;
-            let staged = updates.par_iter().zip(&places).map(|(update, place)| {
-                stage(place, update.new.as_bytes(), update.was != Was::Missing)
-                    .map_err(cannot("write", &update.path))
-            });
-            let staged = staged.collect::<Result<Vec<_>>>()?;
-            staged.into_par_iter().zip(&places).zip(updates).try_for_each(
-                |((temporary, place), update)| {
-                    temporary
-                        .persist(place)
-                        .map_err(|failure| cannot("replace", &update.path)(failure.error))
-                },
-            )
-        },
-    );
-    if written.is_err() {
-        folders.created.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-    }
-    written
-}
-
-/// Deletes the orphans, their companions, and the folders that this leaves empty.
-pub fn prune(comparison: &Comparison) -> Result<()> {
-    let Comparison { root, orphans, .. } = comparison;
-    let _lock = lock(root);
-    let by_folder = orphans.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path));
-    let one_per_folder: Vec<&str> = by_folder.map(|siblings| &*siblings[0].path).collect();
-    if let Ok(real_root) = root.canonicalize() {
-        for path in &one_per_folder {
-            if let Ok(real) = root.join(paths::parent(path)).canonicalize() {
-                stays_inside(&real_root, real, path)?;
-            }
-        }
-    }
-    for path in orphans.iter().flat_map(Orphan::files) {
-        match fs::remove_file(root.join(path)) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(cannot("delete", path)(error));
-            }
-            _ => {}
-        }
-    }
-    for path in one_per_folder {
+    drop(journal);
+    let mut emptied: Vec<&str> =
+        comparison.doomed(licence).map(|orphan| orphan.path.as_str()).collect();
+    emptied.dedup_by_key(|path| paths::parent(path));
+    for path in emptied {
         _ = paths::ancestors(path).try_for_each(|folder| fs::remove_dir(root.join(folder)));
     }
     Ok(())
 }
 
-/// Replaces one file atomically.
+/// What has been done so far. Dropping it deletes the files that were set aside.
+struct Journal<'a> {
+    root: &'a Path,
+    /// The folders of outputs, with links resolved.
+    real_folders: HashMap<&'a str, PathBuf>,
+    created: Vec<PathBuf>,
+    set_aside: Vec<(PathBuf, TempPath)>,
+    /// Each with the time of the file that it replaced.
+    written: Vec<(&'a Update, PathBuf, Option<SystemTime>)>,
+}
+
+impl<'a> Journal<'a> {
+    fn run(
+        &mut self,
+        updates: &'a [Update],
+        mut doomed: impl Iterator<Item = &'a Orphan>,
+    ) -> Result<()> {
+        let places =
+            updates.iter().map(|update| self.place(&update.path)).collect::<Result<Vec<_>>>()?;
+        let staged = updates.par_iter().zip(&places).map(|(update, place)| {
+            stage(place, update.new.as_bytes(), update.was != Was::Missing)
+                .map_err(cannot("write", &update.path))
+        });
+        let staged = staged.collect::<Result<Vec<_>>>()?;
+        doomed.try_for_each(|orphan| self.set_aside(orphan))?;
+        let results =
+            staged.into_par_iter().zip(places).zip(updates).map(|((temporary, place), update)| {
+                let modified = put_in_place(temporary, &place, update)
+                    .map_err(cannot("replace", &update.path))?;
+                Ok((update, place, modified))
+            });
+        let mut outcome = Ok(());
+        for result in results.collect::<Vec<Result<_>>>() {
+            outcome = outcome.and(result.map(|written| self.written.push(written)));
+        }
+        outcome
+    }
+
+    fn set_aside(&mut self, orphan: &'a Orphan) -> Result<()> {
+        let folder = self.real_folder(&orphan.path)?;
+        let now = folder.join(paths::file_name(&orphan.path)).metadata();
+        if now.is_ok_and(|now| now.modified().ok() != orphan.modified) {
+            return Err(cannot("delete", &orphan.path)(changed_meanwhile()));
+        }
+        for path in orphan.files() {
+            let place = folder.join(paths::file_name(path));
+            match temporary_name().make_in(&folder, |aside| fs::rename(&place, aside)) {
+                Ok(aside) => self.set_aside.push((place, aside.into_temp_path())),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(cannot("delete", path)(error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts everything back, and adds to `errors` what cannot be.
+    fn undo(self, mut errors: Diagnostics) -> Diagnostics {
+        for (update, place, modified) in self.written {
+            let restore = || match modified {
+                None => fs::remove_file(&place),
+                Some(time) => {
+                    stage(&place, &update.old, true)?.persist(&place)?;
+                    _ = File::options()
+                        .write(true)
+                        .open(&place)
+                        .and_then(|file| file.set_modified(time));
+                    Ok(())
+                }
+            };
+            errors.absorb(restore().map_err(cannot("restore", &update.path)));
+        }
+        for (place, mut aside) in self.set_aside {
+            aside.disable_cleanup(true);
+            let name = format!(
+                "{}` from `{}",
+                paths::display(self.root, &place),
+                paths::display(self.root, &aside)
+            );
+            errors.absorb(fs::rename(&aside, &place).map_err(cannot("restore", &name)));
+        }
+        remove_empty(&self.created);
+        errors
+    }
+
+    /// The folder of `path` with links resolved, which is created if need be.
+    fn real_folder(&mut self, path: &'a str) -> Result<PathBuf> {
+        let folder = paths::parent(path);
+        if !self.real_folders.contains_key(folder) {
+            let wanted: PathBuf = self.root.iter().chain(Path::new(folder)).collect();
+            let existing = wanted.ancestors().find_map(|folder| folder.canonicalize().ok());
+            stays_inside(self.root, existing.unwrap_or_default(), path)?;
+            let real =
+                create_folders(&wanted, &mut self.created).and_then(|()| wanted.canonicalize());
+            self.real_folders.insert(folder, real.map_err(cannot("create the folder of", path))?);
+        }
+        Ok(self.real_folders[folder].clone())
+    }
+
+    /// The real path to write. A link is followed, not replaced.
+    fn place(&mut self, path: &'a str) -> Result<PathBuf> {
+        let place = self.real_folder(path)?.join(paths::file_name(path));
+        if !place.is_symlink() {
+            return Ok(place);
+        }
+        stays_inside(
+            self.root,
+            place.canonicalize().map_err(cannot("follow the link", path))?,
+            path,
+        )
+    }
+}
+
+/// Replaces only the very bytes that were compared. Gives the time of the file that was there.
+fn put_in_place(
+    temporary: TempPath,
+    place: &Path,
+    update: &Update,
+) -> io::Result<Option<SystemTime>> {
+    if update.was == Was::Missing {
+        return match temporary.persist_noclobber(place) {
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+                Err(changed_meanwhile())
+            }
+            other => Ok(other.map(|()| None)?),
+        };
+    }
+    let modified = place.metadata()?.modified()?;
+    if fs::read(place)? != update.old {
+        return Err(changed_meanwhile());
+    }
+    temporary.persist(place)?;
+    Ok(Some(modified))
+}
+
+fn changed_meanwhile() -> io::Error {
+    io::Error::other("it has changed since defgen looked at it")
+}
+
+fn temporary_name() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX).rand_bytes(12);
+    builder
+}
+
+/// Replaces one file atomically, unless it has this text already.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
     write_one(path, text, |temporary, place| temporary.persist(place))
 }
 
@@ -116,57 +223,15 @@ fn cannot(verb: &str, path: &str) -> impl Fn(io::Error) -> Diagnostics {
     move |error| Diagnostic::error(format!("cannot {verb} `{path}`: {error}")).into()
 }
 
-/// Makes other runs wait. Where a folder cannot be locked, the renames still keep every file whole.
-fn lock(root: &Path) -> Option<File> {
-    File::open(root).ok().filter(|folder| folder.lock().is_ok())
-}
-
 /// Writes a temporary file beside `place`, which is deleted unless it is persisted.
 fn stage(place: &Path, bytes: &[u8], replaces: bool) -> io::Result<TempPath> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX);
     let mut temporary =
-        builder.make_in(place.parent().unwrap_or(place), |path| File::create_new(path))?;
+        temporary_name().make_in(place.parent().unwrap_or(place), |path| File::create_new(path))?;
     temporary.as_file_mut().write_all(bytes)?;
     if replaces {
         temporary.as_file().set_permissions(place.metadata()?.permissions())?;
     }
     Ok(temporary.into_temp_path())
-}
-
-/// The folders that outputs go to, with links resolved.
-#[derive(Default)]
-struct Folders<'a> {
-    real: HashMap<&'a str, PathBuf>,
-    /// Outermost first.
-    created: Vec<PathBuf>,
-}
-
-impl<'a> Folders<'a> {
-    fn create(&mut self, folder: &Path) -> io::Result<PathBuf> {
-        let missing: Vec<_> =
-            folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
-        self.created.extend(missing.into_iter().rev());
-        fs::create_dir_all(folder)?;
-        folder.canonicalize()
-    }
-
-    /// The real path to write. A link is followed, not replaced.
-    fn place(&mut self, root: &Path, update: &'a Update) -> Result<PathBuf> {
-        let (path, folder) = (&update.path, paths::parent(&update.path));
-        if !self.real.contains_key(folder) {
-            let wanted = root.join(folder);
-            let existing = wanted.ancestors().find_map(|folder| folder.canonicalize().ok());
-            stays_inside(root, existing.unwrap_or_default(), path)?;
-            let real = self.create(&wanted).map_err(cannot("create the folder of", path))?;
-            self.real.insert(folder, real);
-        }
-        let place = self.real[folder].join(paths::file_name(path));
-        if !place.is_symlink() {
-            return Ok(place);
-        }
-        stays_inside(root, place.canonicalize().map_err(cannot("follow the link", path))?, path)
-    }
 }
 
 fn stays_inside(root: &Path, real: PathBuf, path: &str) -> Result<PathBuf> {

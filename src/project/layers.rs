@@ -3,7 +3,7 @@
 use super::{LanguageEntry, bundled};
 use crate::base::inputs::Inputs;
 use crate::base::toml_file;
-use crate::base::{Diagnostic, Result, Source};
+use crate::base::{Diagnostic, Result, Source, paths};
 use crate::rules::{Rules, RulesFile};
 use std::path::Path;
 use std::sync::Arc;
@@ -26,9 +26,30 @@ pub fn of_language(inputs: &Inputs, entry: &LanguageEntry) -> Result<Rules> {
         None if bundled::at(&entry.def).is_some() => bundled::rules(&entry.name),
         None => inputs.optional(beside, None)?.or_else(|| bundled::rules(&entry.name)),
     };
+    if source.is_none() {
+        refuse_missed_rules(inputs, entry)?;
+    }
     let mut rules = common()?;
     source.iter().try_for_each(|source| add_file(&mut rules, source))?;
     Ok(rules)
+}
+
+/// A language may have no rules. But if its name only just misses some, it would silently lose its tests.
+fn refuse_missed_rules(inputs: &Inputs, entry: &LanguageEntry) -> Result<()> {
+    let (name, stem) =
+        (&entry.name, paths::file_name(&entry.def).split('.').next().unwrap_or_default());
+    let beside = Path::new(&entry.def).with_file_name(format!("{stem}.rules.toml"));
+    let own = Some(stem).filter(|_| inputs.exists(&beside));
+    let mut near = bundled::languages().map(|name| -> &str { name }).chain(own);
+    let meant =
+        near.find(|known| name != stem && strsim::osa_distance(&name.to_lowercase(), known) <= 1);
+    let Some(meant) = meant else { return Ok(()) };
+    let error = Diagnostic::error(format!(
+        "there are no rules for the language `{name}`; did you mean `{meant}`?"
+    ));
+    Err(error
+        .help(format!("if not, put an empty `{name}.rules.toml` beside `{}`", entry.def))
+        .into())
 }
 
 fn add_file(rules: &mut Rules, source: &Arc<Source>) -> Result<()> {

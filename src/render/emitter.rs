@@ -4,6 +4,7 @@ use crate::base::{Diagnostic, HashMap, HashSet, Result, Source};
 use crate::def::{Name, OverloadId};
 use crate::derive::{Language, Permutation};
 use crate::output::header::Header;
+use crate::output::ownership::{Run, Wrote};
 use crate::output::plan::{Output, Plan, Subject};
 use crate::project::Project;
 use crate::rules::{Exclusion, Rule};
@@ -14,7 +15,12 @@ pub struct Emitter {
     plan: Arc<Plan>,
     /// The paths that the template writes start here.
     folder: String,
-    header: Arc<Header>,
+    template: String,
+    /// The comment prefix that the template chose.
+    prefix: Option<String>,
+    /// Set for a Go template, whose files all start as Dawn's tool starts them.
+    fixed_header: Option<Arc<Header>>,
+    wrote: Wrote,
     /// The permutations that the template was given, by hash, in that order.
     subjects: HashMap<Name, Vec<Subject>>,
     permuted: HashSet<(String, OverloadId)>,
@@ -26,7 +32,12 @@ impl Emitter {
     /// `template` is the name that banners show.
     pub fn new(project: &Arc<Project>, plan: &Arc<Plan>, template: &str, folder: &str) -> Self {
         Self {
-            header: project.settings.header.header(template, "//", "\n"),
+            template: template.to_owned(),
+            prefix: None,
+            wrote: Wrote::Nothing,
+            fixed_header: template
+                .ends_with(".tmpl")
+                .then(|| project.settings.header.header(template, "//", "\n")),
             project: project.clone(),
             plan: plan.clone(),
             folder: folder.to_owned(),
@@ -40,7 +51,10 @@ impl Emitter {
         if prefix.is_empty() || prefix.len() > 20 || prefix.contains('\n') {
             return Err(format!("a comment prefix is 1 to 20 bytes on one line, not {prefix:?}"));
         }
-        self.header = self.project.settings.header.header(&self.header.template, prefix, "\n");
+        if let Some(header) = &mut self.fixed_header {
+            *header = self.project.settings.header.header(&self.template, prefix, "\n");
+        }
+        self.prefix = Some(prefix.to_owned());
         Ok(())
     }
 
@@ -81,14 +95,31 @@ impl Emitter {
         }
         let path = Plan::locate(&self.folder, path)?;
         let subject = self.subject(&path);
-        self.plan.add(Output { path, header: self.header.clone(), body, subject })
+        let suiting = || {
+            self.project.settings.header.header_for(
+                &self.template,
+                &path,
+                &body,
+                self.prefix.as_deref(),
+            )
+        };
+        let header = self.fixed_header.clone().unwrap_or_else(suiting);
+        self.wrote = Wrote::FurtherFiles;
+        self.plan.add(Output { path, header, body, subject })
     }
 
     /// Plans the file that holds the text of `template` itself.
     pub fn finish(&mut self, path: &str, body: String, template: &Arc<Source>) -> Result<()> {
-        Ok(self
-            .write(path, body)
-            .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?)
+        let further = self.wrote;
+        self.write(path, body)
+            .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?;
+        let wrote = if self.wrote == further { further } else { Wrote::OwnFile };
+        self.plan.note_run(Run {
+            template: self.template.clone(),
+            folder: self.folder.clone(),
+            wrote,
+        });
+        Ok(())
     }
 
     /// Where several permutations share a hash, the path's folder names the builtin, and the order

@@ -1,34 +1,32 @@
 //! `--watch`: generates, waits for an input to change, and does so again.
 
-mod interest;
+mod stamps;
 
-use super::console::Console;
-use super::console::Format;
-use super::console::Verdict;
+use super::console::{Console, Format, Verdict};
 use super::diagnostics::printable;
-use super::{generate, job::Job};
+use super::generate;
+use super::job::Job;
 use crate::Changes;
-
-use crate::base::{Diagnostic, Diagnostics, Result, paths};
+use crate::base::{Result, paths};
 use crate::output::Orphan;
-use interest::Interest;
-use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
+use stamps::{Seen, Stamps};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-/// A save or a `git checkout` is many events. A run starts once the inputs have rested this long.
+/// A save or a `git checkout` is many changes. A run starts once the inputs have rested this long.
 const REST: Duration = Duration::from_millis(100);
+/// Looking at the disk takes at most one part in this many of the time.
+const IDLE_SHARE: u32 = 30;
+/// The cause of an error need not be an input, so a failed run is tried again after this long.
+const RETRY: Duration = Duration::from_millis(400);
+/// An older lock of git's is that of an open editor, or of a crash.
+const LONGEST_GIT_OPERATION: Duration = Duration::from_secs(60);
 
-type Notice = notify::Result<Event>;
-
-/// Ends only if there is nothing to watch, or watching fails.
+/// Ends only if there is nothing to watch, or nowhere to print.
 pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
     let root = job.options.root_or_current()?;
-    let single = job.file.as_ref().map(|(def, language)| (def.as_path(), language.as_deref()));
-    if single.is_none() && !crate::workspace::is_root(&root) {
+    if job.file.is_none() && !crate::workspace::is_root(&root) {
         job.options.project()?;
     }
     let say = |line: String| {
@@ -36,96 +34,92 @@ pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
             console.text(&(printable(&line) + "\n"));
         }
     };
+    // The files as the last run saw them and as they were after the wait, and its errors.
+    let mut last: Option<(Seen, Seen, Option<String>)> = None;
 
-    let (sender, notices) = mpsc::channel();
-    let (mut interest, mut watches) = (Interest::default(), Watches::new(&sender)?);
-    loop {
-        // Watched before the run, so that a save during it is not lost. Watched anew, because a
-        // folder that was replaced has lost its watch.
-        interest.survey(&root, &job.options, single);
-        let mut fresh = Watches::new(&sender)?;
-        fresh.cover(&interest)?;
-        drop(std::mem::replace(&mut watches, fresh));
+    while console.check().is_ok() {
+        wait_for_git(&root, &say);
+        let (stamps, start) = (Stamps::default(), Instant::now());
+        let outcome = generate::perform(job, stamps.clone(), console);
+        let touched = outcome.as_ref().map(|changes| touched(job, changes)).unwrap_or_default();
+        let failure = outcome.as_ref().err().map(ToString::to_string);
+        let mut seen = stamps.finish(touched.iter().cloned());
 
-        let outcome = generate::plan(job, console).and_then(|changes| {
-            let verdict = generate::act(job, &changes, console);
-            interest.add(changes.inputs(), changes.workspace.inputs.folders_searched());
-            interest.note_own(touched(job, &changes));
-            verdict
+        // A run that only a folder or the clock set off is worth a word only if it found something.
+        let changed = last.as_ref().and_then(|(earlier, now, _)| {
+            now.changed_since(earlier).or(seen.changed_since(earlier))
         });
-        if let Err(errors) = outcome {
-            let places = errors.0.iter().filter_map(|error| error.place.as_ref());
-            interest.add(places.map(|at| root.join(&at.source().path)).collect(), Vec::new());
-            console.diagnostics(&errors);
+        let is_news = changed.is_some()
+            || !touched.is_empty()
+            || last.as_ref().is_none_or(|(.., earlier)| *earlier != failure);
+        if is_news {
+            changed
+                .iter()
+                .for_each(|path| say(format!("\n{} changed", paths::display(&root, path))));
+            if let Err(errors) =
+                outcome.and_then(|changes| generate::conclude(job, &changes, console))
+            {
+                console.diagnostics(&errors);
+            }
+            say("Watching for changes; Ctrl-C ends it.".into());
         }
-        watches.cover(&interest)?;
-        say("Watching for changes; Ctrl-C ends it.".into());
-        if let Some(path) = next_change(&notices, &interest) {
-            say(format!("\n{} changed", paths::display(&root, &path)));
-        }
+        // The warnings read further files, and mending one of those should clear them.
+        seen.add(
+            stamps.finish(std::iter::empty()),
+            last.as_ref().map(|(earlier, ..)| earlier).filter(|_| !is_news),
+        );
+        let retry = if is_news { RETRY } else { RETRY.max(start.elapsed() * IDLE_SHARE) };
+        let now = wait_for_change(&seen, failure.is_some().then_some(retry));
+        last = Some((seen, now, failure));
     }
+    Ok(Verdict::Clean)
 }
 
 /// What the run wrote or deleted.
 fn touched(job: &Job, changes: &Changes) -> Vec<PathBuf> {
-    let orphans = changes.comparison.orphans.iter().filter(|_| job.prune);
-    let pruned = orphans.flat_map(Orphan::files);
-    let outputs = changes.stale().chain(pruned.map(String::as_str));
-    let depfile = job.depfile.iter().filter_map(|path| std::path::absolute(path).ok());
-    outputs.map(|path| changes.comparison.root.join(path)).chain(depfile).collect()
+    let deleted = changes.comparison.doomed(job.licence).flat_map(Orphan::files);
+    changes
+        .stale()
+        .chain(deleted.map(String::as_str))
+        .map(|path| changes.comparison.root.join(path))
+        .collect()
 }
 
-/// Waits for a change, and for the rest after it. `None` if the system lost track of what changed.
-fn next_change(notices: &Receiver<Notice>, interest: &Interest) -> Option<PathBuf> {
-    let change = |notice: Notice| match notice {
-        Ok(event) if event.need_rescan() => Some(None),
-        Ok(Event {
-            kind: EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)),
-            ..
-        }) => None,
-        Ok(event) => event.paths.into_iter().find(|path| interest.concerns(path)).map(Some),
-        Err(_) => None,
+/// Returns once something has changed and then rested, or at the end of `patience`.
+fn wait_for_change(seen: &Seen, patience: Option<Duration>) -> Seen {
+    let (start, mut previous, mut pause) = (Instant::now(), seen.clone(), REST);
+    loop {
+        sleep(pause);
+        let looking = Instant::now();
+        let now = seen.again();
+        if now == previous
+            && (now != *seen || patience.is_some_and(|patience| start.elapsed() >= patience))
+        {
+            return now;
+        }
+        pause = if now == *seen { REST.max(looking.elapsed() * IDLE_SHARE) } else { REST };
+        previous = now;
+    }
+}
+
+/// Halfway through a checkout, the inputs are of one revision and the outputs of another.
+fn wait_for_git(root: &Path, say: &impl Fn(String)) {
+    let Some(top) = paths::repository(root) else { return };
+    // In a linked work tree or a submodule, `.git` is a file that names the folder.
+    let link = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
+    let lock = top.join(link.strip_prefix("gitdir:").map_or(".git", str::trim)).join("index.lock");
+    let is_busy = || {
+        let taken = lock.metadata().and_then(|it| it.modified());
+        taken.is_ok_and(|taken| taken.elapsed().unwrap_or_default() < LONGEST_GIT_OPERATION)
     };
-    let first = notices.iter().find_map(change)?;
-    let mut rested = Instant::now() + REST;
-    while let Ok(notice) = notices.recv_timeout(rested.saturating_duration_since(Instant::now())) {
-        if change(notice).is_some() {
-            rested = Instant::now() + REST;
+    if is_busy() {
+        say("Waiting for git to finish.".into());
+    }
+    // A rebase lets go of the lock between two commits.
+    while is_busy() {
+        while is_busy() {
+            sleep(REST);
         }
+        sleep(REST);
     }
-    first
-}
-
-struct Watches {
-    watcher: RecommendedWatcher,
-    places: BTreeSet<(PathBuf, bool)>,
-}
-
-impl Watches {
-    fn new(sender: &Sender<Notice>) -> Result<Self> {
-        // Without this, every file that a run reads would be reported.
-        let changes_only = notify::Config::default().with_event_kinds(notify::EventKindMask::CORE);
-        let watcher =
-            RecommendedWatcher::new(sender.clone(), changes_only).map_err(cannot_watch)?;
-        Ok(Self { watcher, places: BTreeSet::new() })
-    }
-
-    fn cover(&mut self, interest: &Interest) -> Result<()> {
-        for (folder, is_deep) in interest.places() {
-            if self.places.insert((folder.clone(), is_deep)) {
-                let mode =
-                    if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-                match self.watcher.watch(&folder, mode) {
-                    // It may have gone since `places` saw it.
-                    Err(error) if folder.is_dir() => return Err(cannot_watch(error)),
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn cannot_watch(error: notify::Error) -> Diagnostics {
-    Diagnostic::error(format!("cannot watch for changes: {error}")).into()
 }

@@ -17,6 +17,15 @@ impl Sandbox {
         sandbox
     }
 
+    /// A small project of WGSL builtins.
+    pub fn project() -> Self {
+        let sandbox = Self::with(&[]);
+        for (file, bytes) in files_below(&Path::new(REPOSITORY).join("tests/fixtures/project")) {
+            sandbox.write(&file, bytes);
+        }
+        sandbox
+    }
+
     /// The least that is taken for a Dawn checkout, plus `files`.
     pub fn checkout(files: &[(&str, &str)]) -> Self {
         Self::with(&[&[("DEPS", ""), ("src/tint/lang/core/core.def", "")], files].concat())
