@@ -90,7 +90,7 @@ impl Workspace {
     /// Runs the stages, and reports the errors of all of them. `dot` adds the graphs of the build stage.
     pub fn plan(&self, plan: &Arc<Plan>, stages: &[Stage], dot: bool) -> Result<Contents> {
         let mut contents = self.plan_unformatted(plan, stages, dot)?;
-        refuse_undecodable_text(self, &contents)?;
+
         if let Some(checkout) = &self.checkout {
             dawn::templates::format(self, checkout, &mut contents.outputs)?;
         }
@@ -114,7 +114,8 @@ impl Workspace {
             [self.plan_checkout(plan, stage, dot), self.plan_languages(plan, stage)]
         };
         Diagnostics::gather(stages.par_iter().flat_map_iter(run).collect::<Vec<_>>())?;
-        plan.finish()
+        let contents = plan.finish()?;
+        refuse_undecodable_text(self, &contents).map(|()| contents)
     }
 
     /// Whether an output is still changed after its stage has planned it.

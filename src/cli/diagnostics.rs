@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 /// Without `-v`, text stops after this many errors.
 const MOST_ERRORS: usize = 50;
+/// Marks that are further apart get an excerpt each.
+const NEAR_LINES: usize = 40;
 
 pub fn text(all: &Diagnostics, verbose: bool) -> String {
     let errors = all.0.iter().filter(|each| each.severity == Severity::Error).count();
@@ -43,8 +45,12 @@ fn group(diagnostic: &Diagnostic) -> Group<'_> {
         .map(|(place, label)| (place, AnnotationKind::Context, Some(label.as_str())));
     let mut marks: Vec<_> = primary.chain(related).collect();
     while let Some(&(first, ..)) = marks.first() {
+        let is_near = |place: &Span| {
+            Arc::ptr_eq(place.source(), first.source())
+                && place.line_column().0.abs_diff(first.line_column().0) <= NEAR_LINES
+        };
         let (here, elsewhere): (Vec<_>, _) =
-            marks.into_iter().partition(|(place, ..)| Arc::ptr_eq(place.source(), first.source()));
+            marks.into_iter().partition(|(place, ..)| is_near(place));
         marks = elsewhere;
         // Only the lines concerned, so that many findings in a big file stay cheap.
         let source = first.source();
