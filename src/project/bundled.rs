@@ -1,8 +1,9 @@
 //! The templates, rules and presets that are built into the binary.
 
 use crate::base::{Source, paths};
-use include_dir::{Dir, DirEntry, File, include_dir};
-use std::sync::Arc;
+use include_dir::{Dir, File, include_dir};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 pub use crate::base::source::BUILT_IN;
 
@@ -40,16 +41,25 @@ pub fn languages() -> impl Iterator<Item = &'static str> {
     DEFS.dirs().filter_map(|folder| folder.path().to_str()).filter(|name| rules(name).is_some())
 }
 
-/// The Tera pack: each template with its path below `templates/`.
-pub fn templates() -> Vec<(String, Arc<Source>)> {
-    let (mut found, mut pending) = (Vec::new(), TEMPLATES.entries().iter().collect::<Vec<_>>());
-    while let Some(entry) = pending.pop() {
-        match entry {
-            DirEntry::Dir(folder) => pending.extend(folder.entries()),
-            DirEntry::File(file) => {
-                found.push((paths::to_slash(file.path()), source("templates", file)))
-            }
+/// The languages that have a `.def` file too.
+pub fn definitions() -> impl Iterator<Item = &'static str> {
+    languages().filter(|name| DEFS.contains(format!("{name}/{name}.def")))
+}
+
+/// Each template by its path below `templates/`.
+pub fn templates() -> &'static BTreeMap<String, Arc<Source>> {
+    static FOUND: LazyLock<BTreeMap<String, Arc<Source>>> = LazyLock::new(|| {
+        let (mut found, mut pending) = (BTreeMap::new(), vec![&TEMPLATES]);
+        while let Some(folder) = pending.pop() {
+            pending.extend(folder.dirs());
+            let named = |file: &File| (paths::to_slash(file.path()), source("templates", file));
+            found.extend(folder.files().map(named));
         }
-    }
-    found
+        found
+    });
+    &FOUND
+}
+
+pub fn template(name: &str) -> Option<&'static Arc<Source>> {
+    templates().get(name)
 }

@@ -1,39 +1,24 @@
-//! Runs the built-in templates, with the project's changes to them, on each language that has an output folder.
+//! The templates of one language: the built-in ones, with the project's changes to them.
 
-use super::tests;
-use crate::base::{Diagnostics, Result, Source, paths};
-use crate::output::ownership::{Claim, Territory};
-use crate::output::plan::Plan;
-use crate::project::{LanguageEntry, Project, Rendering, bundled};
-use crate::render::emitter::Emitter;
-use crate::render::tera::{Effects, PARTIAL, Sources};
-use rayon::prelude::*;
+use super::outputs::Output;
+use crate::base::{Source, paths};
+use crate::project::bundled;
+use crate::render::tera::{PARTIAL, Sources};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+pub use super::stages::{plan_sources, plan_tests};
 
 /// In the template set, the folder of the templates that run once for each permutation; in the output, of their files.
 pub const TESTS: &str = "tests";
 
 /// Templates by their path below `templates/`.
+#[derive(Clone, Default)]
 pub struct TemplateSet(pub BTreeMap<String, Arc<Source>>);
 
 impl TemplateSet {
-    fn load(project: &Project) -> Result<Self> {
-        let mut templates: BTreeMap<_, _> = bundled::templates().into_iter().collect();
-        if let Some(folder) = &project.settings.templates {
-            for path in project
-                .inputs
-                .list(folder)?
-                .iter()
-                .filter(|path| path.ends_with(".tera") || path.ends_with(PARTIAL))
-            {
-                templates.insert(
-                    paths::below(folder, path).unwrap_or(path).to_owned(),
-                    project.inputs.source(path)?,
-                );
-            }
-        }
-        Ok(Self(templates))
+    pub fn built_in() -> Self {
+        Self(bundled::templates().clone())
     }
 
     /// A template, and those that it may include.
@@ -46,62 +31,14 @@ impl TemplateSet {
             .map(|(name, source)| (name.clone(), source.clone()))
             .collect()
     }
-}
 
-/// The files of the templates outside `tests/`.
-pub fn plan_sources(project: &Arc<Project>, plan: &Arc<Plan>) -> Result<()> {
-    for_each_language(project, |set, entry, rendering| {
-        sources(project, plan, set, entry, &rendering.out)
-    })
-}
-
-pub fn plan_tests(project: &Project, plan: &Plan) -> Result<()> {
-    for_each_language(project, |set, entry, rendering| {
-        tests::plan(project, plan, set, entry, rendering)
-    })
-}
-
-fn for_each_language(
-    project: &Project,
-    work: impl Fn(&TemplateSet, &LanguageEntry, &Rendering) -> Result<()> + Sync,
-) -> Result<()> {
-    let languages = project.settings.languages.iter();
-    let entries: Vec<_> = languages.filter_map(|entry| Some((entry, entry.rendering()?))).collect();
-    if entries.is_empty() {
-        return Ok(());
+    /// The templates that run once for a language with these outputs, each with the path that it writes.
+    pub fn once_each(&self, outputs: &[Output]) -> Vec<(&str, &str)> {
+        let runs = |name: &&String| {
+            paths::below(TESTS, name).is_none()
+                && Output::of_template(name).is_none_or(|output| outputs.contains(&output))
+        };
+        let names = self.0.keys().filter(runs);
+        names.filter_map(|name| Some((name.as_str(), name.strip_suffix(".tera")?))).collect()
     }
-    let set = TemplateSet::load(project)?;
-    let results = entries.par_iter().map(|&(entry, rendering)| work(&set, entry, rendering));
-    Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
-}
-
-fn sources(
-    project: &Arc<Project>,
-    plan: &Arc<Plan>,
-    set: &TemplateSet,
-    entry: &LanguageEntry,
-    out: &str,
-) -> Result<()> {
-    let view = crate::view::language::language(project.load(entry)?);
-    let mut context = tera::Context::new();
-    for (key, value) in view.into_map().unwrap_or_default() {
-        context.insert_value(key.to_string(), value);
-    }
-
-    let own = set.0.keys().filter(|name| paths::below(TESTS, name).is_none());
-    let templates: Vec<_> =
-        own.filter_map(|name| Some((name, name.strip_suffix(".tera")?))).collect();
-    let results = templates.par_iter().map(|&(name, path)| {
-        let emitter = Emitter::new(project, plan, name, &paths::child(out, paths::parent(path)));
-        Effects::run(project, emitter, set.with_partials(name), &context, paths::file_name(path))
-    });
-    Diagnostics::gather(results.collect::<Vec<_>>())?;
-
-    // `render` has no templates of its own, and may write into the folder of a project that has.
-    let claims = match project.settings.templates {
-        Some(_) => vec![Claim::OwnPath { templates: String::new() }],
-        None => templates.iter().map(|(name, path)| Claim::file(name, path)).collect(),
-    };
-    plan.claim(Territory::new(out, claims));
-    Ok(())
 }

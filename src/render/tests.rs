@@ -1,13 +1,15 @@
 //! Writes one test for each permutation that the language's rules can spell, and counts the rest.
 
+use super::outputs::{self, refuse};
+use super::stages::Job;
 use super::template_set::{TESTS, TemplateSet};
-use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
-use crate::def::OverloadId;
+use crate::base::{Diagnostic, Diagnostics, HashMap, Result, Span, names, paths};
+use crate::def::{Group, OverloadId};
 use crate::derive::{Language, Permutation};
 use crate::output::header::Header;
 use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
 use crate::output::plan::{Output, Plan, Remark};
-use crate::project::{LanguageEntry, Project, Rendering};
+use crate::project::{Choice, Project};
 use crate::render::tera::{Halt, Templates};
 use crate::rules::{Rule, Tests};
 use crate::view::test::TestViews;
@@ -16,19 +18,21 @@ use std::sync::Arc;
 
 const PATH_WORDS: [&str; 4] = ["builtin", "hash", "variant", "stage"];
 
-pub fn plan(
-    project: &Project,
-    plan: &Plan,
-    set: &TemplateSet,
-    entry: &LanguageEntry,
-    rendering: &Rendering,
-) -> Result<()> {
-    let language = project.load(entry)?;
+pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
+    let (language, Job { set, rendering, .. }) = (project.load(job.entry)?, job);
     let folder = paths::child(&rendering.out, TESTS);
 
     let Some(rule) = &language.rules.tests else { return Ok(()) };
-    let name = checked_template(rule, set)?;
-    plan.claim(Territory::new(&folder, claims(&rule.body)));
+    let is_chosen = job.outputs.contains(&outputs::Output::Tests);
+    // A project's tests are orphans once it stops asking for them. `render` is asked for one output at a time.
+    if is_chosen || project.settings.templates.is_some() {
+        plan.claim(Territory::new(&folder, claims(&rule.body)));
+    }
+    if !is_chosen {
+        return Ok(());
+    }
+    check_path(rule)?;
+    let name = test_template(set, &rule.body.template, &rule.at)?;
     let writer = TestWriter {
         templates: Templates::load(set.with_partials(&name), |_| {})?,
         header: project.settings.header.header(&name, &rule.body.comment, "\n"),
@@ -78,47 +82,140 @@ pub fn plan(
     Ok(())
 }
 
+/// Refuses the settings about tests that would have no effect, or that of deleting them all.
+pub fn check_settings(project: &Project, job: &Job) -> Result<()> {
+    let language = project.load(job.entry)?;
+    let has_tests = job.outputs.contains(&outputs::Output::Tests) && language.rules.tests.is_some();
+    let has_conformance = job.outputs.contains(&outputs::Output::Conformance);
+    let mut errors = Diagnostics::default();
+    let mut asked = job.rendering.outputs.iter().flatten();
+    if let Some(choice) =
+        asked.find(|choice| !has_tests && choice.text == outputs::Output::Tests.name())
+    {
+        let error = refuse(
+            choice,
+            format!("the rules of `{}` do not say how to write tests", language.name),
+        );
+        errors.push(error.help("give them a `[tests]` table, or leave this output out"));
+    }
+    for choice in job.rendering.tests.iter().flatten() {
+        if has_tests || has_conformance {
+            errors.absorb(check_wanted(language, choice, has_conformance));
+        } else {
+            errors.push(refuse(
+                choice,
+                format!("`tests` has no effect, since `{}` gets no tests", language.name),
+            ));
+        }
+    }
+    errors.or(())
+}
+
+/// Conformance tests are also written for constructors and operators, and have hashes of their own.
+fn check_wanted(language: &Language, choice: &Choice, has_conformance: bool) -> Result<()> {
+    let (name, hash) = Wanted::split(choice);
+    let known = || {
+        language
+            .model
+            .intrinsics
+            .iter()
+            .filter(|each| has_conformance || each.group == Group::Builtins)
+    };
+    let mut overloads = known()
+        .filter(|each| names::matches(name, &each.name))
+        .flat_map(|each| &each.overloads)
+        .peekable();
+    if overloads.peek().is_none() {
+        let error = refuse(choice, format!("`{name}` matches no builtin of `{}`", language.name));
+        return Err(error.suggest(name, known().map(|each| &*each.name)).into());
+    }
+    if hash == "*" || has_conformance {
+        return Ok(());
+    }
+    let mut hashes = Vec::new();
+    for &id in
+        overloads.filter(|&&id| language.rules.omission_of_all(&language.model[id]).is_none())
+    {
+        hashes.extend(language.permutations(id)?.kept.iter().map(|each| &*each.hash));
+    }
+    if hashes.iter().any(|known| names::matches(hash, known)) {
+        return Ok(());
+    }
+    let error = refuse(choice, format!("no test of `{name}` has the hash `{hash}`"));
+    Err(error
+        .note("a hash changes with the types and the parameter names of its overload")
+        .suggest(hash, hashes)
+        .into())
+}
+
+/// The path that `[tests]` gives, from the values of [`PATH_WORDS`].
+fn path_of(tests: &Tests, words: [&str; 4]) -> String {
+    let word = |_: &_, word: &str| Some(words[PATH_WORDS.iter().position(|known| *known == word)?]);
+    tests.path.fill(word).unwrap_or_default()
+}
+
 /// The paths that `[tests]` can give. Any template of tests counts, since the rules may have named another.
 fn claims(tests: &Tests) -> Vec<Claim> {
     let stages =
         || tests.stages.values().map(String::as_str).chain(tests.stages.is_empty().then_some(""));
     let choices =
         tests.variants.iter().flat_map(|variant| stages().map(move |stage| (variant, stage)));
-    let shapes = choices.filter_map(|(variant, stage)| {
-        let words = [Shape::NAME, Shape::HASH, variant, stage];
-        tests.path.fill(|_, word| Some(words[PATH_WORDS.iter().position(|known| *known == word)?]))
-    });
+    let shapes =
+        choices.map(|(variant, stage)| path_of(tests, [Shape::NAME, Shape::HASH, variant, stage]));
     shapes
         .map(|shape| Claim::Shaped { template: format!("{TESTS}/*"), shape: Shape::new(&shape) })
         .collect()
 }
 
-/// The name in the set of the template that `[tests]` asks for.
-fn checked_template(rule: &Rule<Tests>, set: &TemplateSet) -> Result<String> {
-    if let Some(word) = rule.body.path.properties().find(|word| !PATH_WORDS.contains(word)) {
-        let error =
-            Diagnostic::error(format!("the path of a test cannot use `{{{word}}}`")).at(&rule.at);
-        return Err(error
+fn check_path(rule: &Rule<Tests>) -> Result<()> {
+    let (tests, refuse) = (&rule.body, |message| Diagnostic::error(message).at(&rule.at));
+    if let Some(word) = tests.path.properties().find(|word| !PATH_WORDS.contains(word)) {
+        return Err(refuse(format!("the path of a test cannot use `{{{word}}}`"))
             .note(format!("it can use: {}", PATH_WORDS.join(", ")))
             .suggest(word, PATH_WORDS)
             .into());
     }
-    let name = format!("{TESTS}/{}", rule.body.template);
+    if tests.variants.is_empty() {
+        let error = refuse("with no `variants`, no test is written".into());
+        return Err(error.help("leave the key out to get one file for each permutation").into());
+    }
+    let mut seen = HashMap::default();
+    for variant in &tests.variants {
+        let path = path_of(tests, [Shape::NAME, Shape::HASH, variant, "stage"]);
+        if let Some(first) =
+            seen.insert(paths::join("", &path).unwrap_or(path).to_lowercase(), variant)
+        {
+            let error = refuse(format!(
+                "the variants `{first}` and `{variant}` would be written to one path"
+            ));
+            return Err(error.help("give each its own name, and put `{variant}` in `path`").into());
+        }
+    }
+    Ok(())
+}
+
+/// The name in the set of the template of tests that the rules call `file`.
+pub(super) fn test_template(set: &TemplateSet, file: &str, at: &Span) -> Result<String> {
+    let name = paths::child(TESTS, file);
     if !set.0.contains_key(&name) {
-        let error = Diagnostic::error(format!("there is no template `{name}`")).at(&rule.at);
+        let error = Diagnostic::error(format!("there is no template `{name}`")).at(at);
         return Err(error.suggest(&name, set.0.keys().map(String::as_str)).into());
     }
     Ok(name)
 }
 
 /// The tests that a project asks for, each as `builtin` or `builtin/hash` with wildcards.
-struct Wanted<'a>(Option<&'a [crate::project::Choice]>);
+pub(super) struct Wanted<'a>(pub Option<&'a [Choice]>);
 
 impl Wanted<'_> {
+    fn split(choice: &Choice) -> (&str, &str) {
+        choice.text.split_once('/').unwrap_or((&choice.text, "*"))
+    }
+
     /// The patterns for the hashes of `builtin`'s tests; none if it gets no tests.
-    fn hashes(&self, builtin: &str) -> impl Iterator<Item = &str> {
+    pub fn hashes(&self, builtin: &str) -> impl Iterator<Item = &str> {
         let listed = self.0.into_iter().flatten().filter_map(move |glob| {
-            let (name, hash) = glob.text.split_once('/').unwrap_or((&glob.text, "*"));
+            let (name, hash) = Self::split(glob);
             names::matches(name, builtin).then_some(hash)
         });
         listed.chain(self.0.is_none().then_some("*"))
@@ -218,13 +315,10 @@ impl TestWriter<'_> {
         for variant in &self.rule.body.variants {
             let words =
                 [model[permutation.overload].name(), &permutation.hash, variant, stage_word];
-            let path =
-                self.rule.body.path.fill(|_, word| {
-                    Some(words[PATH_WORDS.iter().position(|known| *known == word)?])
-                });
             let failed =
                 |message| Halt::Failed(Diagnostic::error(message).at(&self.rule.at).into());
-            let path = Plan::locate(&self.folder, &path.unwrap_or_default()).map_err(failed)?;
+            let path =
+                Plan::locate(&self.folder, &path_of(&self.rule.body, words)).map_err(failed)?;
             context.insert_value("variant", variant.as_str().into());
             let body = self.templates.render_test(&self.header.template, &context)?;
             let subject = Some(self.language.subject(permutation));

@@ -1,181 +1,205 @@
-//! A language as plain data: what Tera templates see, and what `dump` prints.
-//! Users store dumps, so a key is never renamed or removed without a new version.
+//! Fills the schema from a language's model and rules.
 
-use crate::base::{HashMap, names};
-use crate::def::*;
-use crate::derive::Language;
-use crate::derive::table::Table;
-use crate::rules::Cpp;
-use tera::Value;
-use toml::Spanned;
+use super::*;
+use crate::base::{HashMap, Span};
+use crate::def::{self, Model, Stages, Target, TemplateKind, Ty};
+use crate::derive;
 
-const VERSION: u32 = 1;
-
-/// Thousands of parameters share a few hundred types, and so can their views.
-type TypeViews = HashMap<Ty, Value>;
-
-pub(super) fn list<T, V: Into<Value>>(
-    items: impl IntoIterator<Item = T>,
-    view: impl FnMut(T) -> V,
-) -> Value {
-    items.into_iter().map(view).map(Into::into).collect::<Vec<Value>>().into()
+/// What the C++ is called where the rules are silent.
+pub struct Layout {
+    pub namespace: String,
+    pub includes: Vec<String>,
 }
 
-pub fn language(language: &Language) -> Value {
-    let (model, rules) = (&language.model, &language.rules);
-    let known = &mut TypeViews::default();
-    let groups = list(&rules.groups, |group| {
-        object! { name: &*group.id, doc: &*group.body.doc, builtins: list(language.members(group), |builtin| &*builtin.name) }
-    });
-    object! {
-        version: VERSION,
-        language: &*language.name,
-        cpp: cpp(language),
-        vars: Value::from_serializable(&rules.vars),
-        groups: groups,
-        enums: list(&model.enums, |each| object! {
-            name: &*each.name,
-            namespace: &*each.namespace,
-            entries: list(&each.entries, |entry| object! { name: &*entry.name, is_internal: entry.is_internal }),
-        }),
-        types: list(&model.types, |each| object! {
-            name: &*each.name,
-            precedence: each.precedence,
-            display: Value::from_serializable(&each.display),
-            templates: list(&each.templates, |each| template(model, each, known)),
-        }),
-        type_matchers: list(&model.type_matchers, |each| object! {
-            name: &*each.name,
-            types: list(&each.types, |&id| &*model[id].name),
-            by_precedence: list(each.by_precedence(model), |id| &*model[id].name),
-        }),
-        enum_matchers: list(&model.enum_matchers, |each| object! {
-            name: &*each.name,
-            enum: &*model[each.enum_id].name,
-            namespace: &*model[each.enum_id].namespace,
-            options: list(&each.options, |&index| &*model[each.enum_id].entries[index as usize].name),
-        }),
-        builtins: intrinsics(language, known, Group::Builtins),
-        unary_operators: intrinsics(language, known, Group::UnaryOperators),
-        binary_operators: intrinsics(language, known, Group::BinaryOperators),
-        constructors_and_converters: intrinsics(language, known, Group::ConstructorsAndConverters),
-        parameter_names: list(language.parameter_names(), |name| &**name),
-        table: table(model, language.table()),
-    }
-}
-
-/// Where the rules are silent, the names follow Tint's layout for a language.
-fn cpp(language: &Language) -> Value {
-    let Cpp { namespace, includes, preamble } = language.rules.cpp.clone();
-    let mut name = language.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    if !names::is_identifier(&name) {
-        name.insert_str(0, "lang_");
-    }
-    let own_headers = ["dialect.h", "type_matchers.h"]
-        .map(|file| format!("src/tint/lang/{name}/intrinsic/{file}"));
-    let core_header = "src/tint/lang/core/intrinsic/type_matchers.h".to_owned();
-    object! {
-        namespace: namespace.map_or_else(|| format!("tint::{name}"), Spanned::into_inner),
-        includes: includes.map_or_else(|| [core_header].into_iter().chain(own_headers).collect(), Spanned::into_inner),
-        preamble: preamble,
-    }
-}
-
-fn template(model: &Model, template: &Template, known: &mut TypeViews) -> Value {
-    let (kind, constraint) = match &template.kind {
-        TemplateKind::Type(constraint) => ("type", constraint.as_ref().map(|each| ty(each, known))),
-        TemplateKind::Number => ("number", None),
-        TemplateKind::Enum(id, matcher) => {
-            let (name, target) = match *matcher {
-                Some(matcher) => (&model[matcher].name, Target::EnumMatcher(matcher)),
-                None => (&model[*id].name, Target::Enum(*id)),
-            };
-            ("enum", Some(ty(&Ty::new(name.clone(), target, Vec::new()), known)))
+impl Language {
+    pub(crate) fn of(language: &derive::Language, layout: Layout) -> Self {
+        let (model, rules) = (&language.model, &language.rules);
+        let mut views =
+            Views { language, model, types: HashMap::default(), stages: Default::default() };
+        let type_name = |id: def::TypeId| model[id].name.clone();
+        let operator = |(symbol, name)| Operator { symbol, name };
+        let cpp = rules.cpp.clone();
+        Self {
+            version: VERSION,
+            language: language.name.as_str().into(),
+            cpp: Cpp {
+                namespace: cpp.namespace.map_or(layout.namespace, toml::Spanned::into_inner),
+                includes: cpp.includes.map_or(layout.includes, toml::Spanned::into_inner),
+                preamble: cpp.preamble,
+            },
+            vars: rules.vars.clone(),
+            groups: list(&rules.groups, |group| Group {
+                name: group.id.clone(),
+                doc: group.body.doc.clone(),
+                builtins: list(language.members(group), |builtin| builtin.name.clone()),
+            }),
+            enums: list(&model.enums, |each| views.enumeration(each)),
+            types: list(&model.types, |each| Type {
+                name: each.name.clone(),
+                precedence: each.precedence,
+                display: each.display.clone(),
+                templates: list(&each.templates, |each| views.template(each)),
+                doc: model.doc(&each.decl.span),
+                attributes: attributes(&each.attributes),
+                place: place(&each.decl.name),
+            }),
+            type_matchers: list(&model.type_matchers, |each| TypeMatcher {
+                name: each.name.clone(),
+                types: list(each.types.iter().copied(), type_name),
+                by_precedence: list(each.by_precedence(model), type_name),
+                doc: model.doc(&each.decl.span),
+                place: place(&each.decl.name),
+            }),
+            enum_matchers: list(&model.enum_matchers, |each| {
+                let owner = &model[each.enum_id];
+                EnumMatcher {
+                    name: each.name.clone(),
+                    r#enum: owner.name.clone(),
+                    namespace: owner.namespace.clone(),
+                    options: list(&each.options, |&at| owner.entries[at as usize].name.clone()),
+                    doc: model.doc(&each.decl.span),
+                    place: place(&each.decl.name),
+                }
+            }),
+            builtins: views.intrinsics(def::Group::Builtins),
+            unary_operators: views.intrinsics(def::Group::UnaryOperators),
+            binary_operators: views.intrinsics(def::Group::BinaryOperators),
+            constructors_and_converters: views.intrinsics(def::Group::ConstructorsAndConverters),
+            parameter_names: list(language.parameter_names(), Text::clone),
+            table: Table::of(model, language.table()),
+            stage_names: list(rules.vocabulary.stages.iter(), Text::from),
+            literals: model.literals.iter().copied().collect(),
+            operators: Operators {
+                unary: list(def::UNARY_OPERATORS, operator),
+                binary: list(def::BINARY_OPERATORS, operator),
+            },
         }
-    };
-    object! { name: &*template.name, kind: kind, constraint: constraint }
-}
-
-fn ty(used: &Ty, known: &mut TypeViews) -> Value {
-    if let Some(view) = known.get(used) {
-        return view.clone();
     }
-    let kind = match used.target {
-        Target::Type(_) => "type",
-        Target::TypeMatcher(_) => "type_matcher",
-        Target::Enum(_) => "enum",
-        Target::EnumMatcher(_) => "enum_matcher",
-        Target::Template(_) => "template",
-        Target::Entry(..) => "entry",
-        Target::Number(_) => "number",
-    };
-    let arguments = list(&used.arguments, |argument| ty(argument, known));
-    let view = object! { name: &*used.name, kind: kind, text: &*used.text, arguments: arguments };
-    known.entry(used.clone()).or_insert(view).clone()
 }
 
-fn intrinsics(language: &Language, known: &mut TypeViews, group: Group) -> Value {
-    let model = &language.model;
-    list(model.group_ids(group), |id| {
-        object! {
-            name: &*model[id].name,
-            offset: language.table().intrinsic_offsets[id.0 as usize],
-            overloads: list(&model[id].overloads, |&id| overload(model, &model[id], known)),
+pub(super) fn attributes(own: &def::OwnAttributes) -> Attributes {
+    own.iter().cloned().collect()
+}
+
+pub(super) fn number(ty: &Ty) -> Option<i64> {
+    if let Target::Number(number) = ty.target { Some(number) } else { None }
+}
+
+fn place(name: &Span) -> Place {
+    let (line, column) = name.line_column();
+    Place { file: name.source().path.clone(), line, column }
+}
+
+/// The view of each set of stages met so far.
+#[derive(Default)]
+pub(super) struct StageViews(HashMap<Stages, Shared<Vec<Text>>>);
+
+impl StageViews {
+    pub fn of(&mut self, stages: &Stages) -> Shared<Vec<Text>> {
+        let view = || list(stages.iter(), Text::from).into();
+        self.0.entry(stages.clone()).or_insert_with(view).clone()
+    }
+}
+
+struct Views<'a> {
+    language: &'a derive::Language,
+    model: &'a Model,
+    types: HashMap<Ty, Shared<TypeUse>>,
+    stages: StageViews,
+}
+
+impl Views<'_> {
+    fn enumeration(&self, each: &def::Enum) -> Enum {
+        let written = each.decl.entries.iter();
+        let spans: HashMap<_, _> = written.map(|entry| (entry.name.text(), &entry.span)).collect();
+        Enum {
+            name: each.name.clone(),
+            namespace: each.namespace.clone(),
+            entries: list(&each.entries, |entry| Entry {
+                name: entry.name.clone(),
+                is_internal: entry.is_internal,
+                doc: spans.get(&*entry.name).map(|span| self.model.doc(span)).unwrap_or_default(),
+                attributes: attributes(&entry.attributes),
+                place: place(&entry.span),
+            }),
+            doc: self.model.doc(&each.decl.span),
+            attributes: attributes(&each.attributes),
+            place: place(&each.decl.name),
         }
-    })
-}
-
-fn overload(model: &Model, overload: &Overload, known: &mut TypeViews) -> Value {
-    object! {
-        kind: overload.decl.kind.name(),
-        declaration: overload.decl.to_string(),
-        explicit_templates: list(overload.explicit_templates(), |each| template(model, each, known)),
-        implicit_templates: list(overload.implicit_templates(), |each| template(model, each, known)),
-        parameters: list(&overload.parameters, |each| parameter(each, ty(&each.ty, known))),
-        result: overload.returns.as_ref().map(|each| ty(each, known)),
-        stages: overload.stages.names(),
-        must_use: overload.must_use,
-        is_member_function: overload.is_member_function,
-        is_deprecated: overload.is_deprecated,
-        const_eval: overload.const_eval.as_deref(),
     }
-}
 
-pub(super) fn parameter(parameter: &Parameter, ty: Value) -> Value {
-    object! { name: &*parameter.name, type: ty, is_const: parameter.is_const, test_value: parameter.test_value }
-}
+    fn intrinsics(&mut self, group: def::Group) -> Vec<Intrinsic> {
+        let model = self.model;
+        list(model.group_ids(group), |id| Intrinsic {
+            name: model[id].name.clone(),
+            offset: self.language.table().intrinsic_offsets[id.0 as usize],
+            overloads: list(&model[id].overloads, |&id| self.overload(&model[id])),
+        })
+    }
 
-fn table(model: &Model, table: &Table) -> Value {
-    let matcher = |target: &Target| match *target {
-        Target::Type(id) => Some(&*model[id].name),
-        Target::TypeMatcher(id) => Some(&*model[id].name),
-        Target::EnumMatcher(id) => Some(&*model[id].name),
-        _ => None,
-    };
-    object! {
-        type_matchers: list(&table.type_matchers, matcher),
-        number_matchers: list(&table.number_matchers, matcher),
-        matcher_indices: table.matcher_indices.clone(),
-        const_eval_functions: list(&table.const_eval_functions, |name| &**name),
-        templates: list(&table.templates, |row| object! {
-            name: &*row.name, kind: &*row.kind, matcher_indices: row.matcher_indices,
-        }),
-        parameters: list(&table.parameters, |row| object! {
-            usage: &*row.usage, is_const: row.is_const, matcher_indices: row.matcher_indices,
-        }),
-        overloads: list(&table.overloads, |row| object! {
-            kind: row.kind.name(),
-            stages: row.stages.names(),
-            must_use: row.must_use,
-            is_member_function: row.is_member_function,
-            is_deprecated: row.is_deprecated,
-            parameter_count: row.parameter_count,
-            explicit_template_count: row.explicit_template_count,
-            template_count: row.template_count,
-            templates: row.templates,
-            parameters: row.parameters,
-            return_matcher_indices: row.return_matcher_indices,
-            const_eval_function: row.const_eval_function,
-        }),
+    fn overload(&mut self, overload: &def::Overload) -> Overload {
+        Overload {
+            kind: overload.decl.kind.name(),
+            declaration: overload.decl.to_string(),
+            explicit_templates: list(overload.explicit_templates(), |each| self.template(each)),
+            implicit_templates: list(overload.implicit_templates(), |each| self.template(each)),
+            parameters: list(&overload.parameters, |each| Parameter {
+                name: each.name.clone(),
+                r#type: self.ty(&each.ty),
+                is_const: each.is_const,
+                test_value: each.test_value,
+                attributes: attributes(&each.attributes),
+            }),
+            result: overload.returns.as_ref().map(|each| self.ty(each)),
+            stages: self.stages.of(&overload.stages),
+            must_use: overload.must_use,
+            is_member_function: overload.is_member_function,
+            is_deprecated: overload.is_deprecated,
+            const_eval: overload.const_eval.clone(),
+            name: self.model[overload.intrinsic].name.clone(),
+            source: overload.decl.span.text().to_owned(),
+            doc: self.model.doc(&overload.decl.span),
+            attributes: attributes(&overload.attributes),
+            place: place(&overload.decl.name),
+        }
+    }
+
+    fn template(&mut self, template: &def::Template) -> Template {
+        let model = self.model;
+        let (kind, constraint) = match &template.kind {
+            TemplateKind::Type(constraint) => ("type", constraint.clone()),
+            TemplateKind::Number => ("number", None),
+            TemplateKind::Enum(id, matcher) => {
+                let (name, target) = match *matcher {
+                    Some(matcher) => (&model[matcher].name, Target::EnumMatcher(matcher)),
+                    None => (&model[*id].name, Target::Enum(*id)),
+                };
+                ("enum", Some(Ty::new(name.clone(), target, Vec::new())))
+            }
+        };
+        let constraint = constraint.map(|each| self.ty(&each));
+        Template { name: template.name.clone(), kind, constraint }
+    }
+
+    fn ty(&mut self, used: &Ty) -> Shared<TypeUse> {
+        if let Some(view) = self.types.get(used) {
+            return view.clone();
+        }
+        let view = TypeUse {
+            name: used.name.clone(),
+            kind: match used.target {
+                Target::Type(_) => "type",
+                Target::TypeMatcher(_) => "type_matcher",
+                Target::Enum(_) => "enum",
+                Target::EnumMatcher(_) => "enum_matcher",
+                Target::Template(_) => "template",
+                Target::Entry(..) => "entry",
+                Target::Number(_) => "number",
+            },
+            text: used.text.clone(),
+            arguments: list(&used.arguments, |argument| self.ty(argument)),
+            number: number(used),
+        };
+        self.types.entry(used.clone()).or_insert(view.into()).clone()
     }
 }

@@ -1,84 +1,157 @@
-//! A permutation as plain data, with its types spelled by the language's rules.
+//! The schema of a permutation, with its types spelled by the language's rules.
 
-use super::language::{list, parameter};
+use super::language::{StageViews, attributes, number};
+use super::{Attributes, Shared, Text, list};
 use crate::base::HashMap;
-use crate::def::{Target, Ty};
+use crate::def::Ty;
 use crate::derive::{Language, Permutation, spell};
-use indexmap::IndexSet;
-use tera::value::Key;
-use tera::{Map, Value};
+use crate::rules::{CODE, Call, Rules};
+use indexmap::{IndexMap, IndexSet};
+use tera::Value;
 
-/// Remembers each type's view: thousands of tests share a few hundred types.
+schema! {
+    /// One way to call an overload with concrete types.
+    pub struct Test {
+        /// The name of the builtin, operator or constructor.
+        pub builtin: Text,
+        pub hash: Text,
+        pub signature: Text,
+        pub stages: Shared<Vec<Text>>,
+        pub is_member_function: bool,
+        pub must_use: bool,
+        /// The explicit template arguments.
+        pub explicit: Vec<Shared<SpelledType>>,
+        pub parameters: Vec<Argument>,
+        pub result: Option<Shared<SpelledType>>,
+        pub tags: Tags,
+        pub kind: &'static str,
+        pub attributes: Attributes,
+    }
+
+    pub struct Argument {
+        pub name: Text,
+        pub r#type: Shared<SpelledType>,
+        pub is_const: bool,
+        pub test_value: f64,
+        pub attributes: Attributes,
+    }
+
+    pub struct SpelledType {
+        pub name: Text,
+        pub text: Text,
+        pub number: Option<i64>,
+        pub arguments: Vec<Shared<SpelledType>>,
+        /// For each class of the rules, whether the type is in it.
+        pub is: IndexMap<String, bool>,
+        /// What the `[spell]` rules give it. Templates see these beside the fields above.
+        #[serde(flatten)]
+        pub properties: IndexMap<String, String>,
+    }
+}
+
+type Tags = Shared<IndexMap<String, Vec<String>>>;
+
+/// The fields that `rules` add to those of the schema. A type or a declaration may lack any of them.
+pub fn fields_of(rules: &Rules) -> impl Iterator<Item = &str> {
+    let classes = rules.classes.iter().map(|class| class.id.as_str());
+    let attributes = rules.vocabulary.attributes.keys().map(String::as_str);
+    rules.properties().into_iter().chain(tag_names(rules)).chain(classes).chain(attributes)
+}
+
+fn tag_names(rules: &Rules) -> IndexSet<&str> {
+    rules.tags.iter().map(|rule| rule.body.tag.as_str()).collect()
+}
+
+/// Remembers the views that tests share: thousands of them have a few hundred types.
 pub struct TestViews<'a> {
     language: &'a Language,
-    properties: Vec<(&'a str, Key<'static>)>,
-    tags: Vec<(&'a str, Key<'static>)>,
-    types: HashMap<(Ty, u64), Value>,
+    properties: IndexSet<&'a str>,
+    tag_names: IndexSet<&'a str>,
+    tags: HashMap<Vec<Vec<String>>, Tags>,
+    types: HashMap<(Ty, u64), Shared<SpelledType>>,
+    stages: StageViews,
 }
 
 impl<'a> TestViews<'a> {
     pub fn new(language: &'a Language) -> Self {
-        let keyed = |names: IndexSet<&'a str>| {
-            names.into_iter().map(|name| (name, name.to_owned().into())).collect()
-        };
-        let tags = language.rules.tags.iter().map(|rule| rule.body.tag.as_str()).collect();
         Self {
             language,
-            properties: keyed(language.rules.properties()),
-            tags: keyed(tags),
+            properties: language.rules.properties(),
+            tag_names: tag_names(&language.rules),
+            tags: HashMap::default(),
             types: HashMap::default(),
+            stages: StageViews::default(),
         }
     }
 
     pub fn test(&mut self, permutation: &Permutation) -> Value {
-        let Language { model, rules, .. } = self.language;
-        let (overload, call) = (&model[permutation.overload], permutation.call(model));
-        let tags: Map = self
-            .tags
-            .iter()
-            .map(|(tag, key)| (key.clone(), list(rules.tag_values(tag, call), Value::from)))
-            .collect();
+        let model = &self.language.model;
+        let overload = &model[permutation.overload];
         let parameters = overload.parameters.iter().zip(&permutation.parameters);
-        object! {
-            builtin: overload.name(),
-            hash: &*permutation.hash,
-            signature: &*permutation.signature,
-            stages: permutation.stages.names(),
+        Value::from_serializable(&Test {
+            builtin: model[overload.intrinsic].name.clone(),
+            hash: permutation.hash.clone(),
+            signature: permutation.signature.clone(),
+            stages: self.stages.of(&permutation.stages),
             is_member_function: overload.is_member_function,
             must_use: overload.must_use,
-            explicit: list(permutation.explicit_arguments(model), |ty| self.ty(ty, 1.0)),
-            parameters: list(parameters, |(declared, ty)| parameter(declared, self.ty(ty, declared.test_value))),
-            result: permutation.returns.as_ref().map(|ty| self.ty(ty, 1.0)),
-            tags: tags,
-        }
+            explicit: list(permutation.explicit_arguments(model), |ty| self.spelled(ty, 1.0)),
+            parameters: list(parameters, |(declared, ty)| Argument {
+                name: declared.name.clone(),
+                r#type: self.spelled(ty, declared.test_value),
+                is_const: declared.is_const,
+                test_value: declared.test_value,
+                attributes: attributes(&declared.attributes),
+            }),
+            result: permutation.returns.as_ref().map(|ty| self.spelled(ty, 1.0)),
+            tags: self.shared_tags(permutation.call(model)),
+            kind: overload.decl.kind.name(),
+            attributes: attributes(&overload.attributes),
+        })
     }
 
     /// Whether the rules give `ty` a spelling.
     pub fn can_spell(&mut self, ty: &Ty) -> bool {
-        self.ty(ty, 1.0).get_from_path(crate::rules::CODE).is_some()
+        self.spelled(ty, 1.0).properties.contains_key(CODE)
     }
 
-    fn ty(&mut self, ty: &Ty, test_value: f64) -> Value {
+    /// The view of `ty`, in a parameter with this `@test_value`.
+    pub fn ty(&mut self, ty: &Ty, test_value: f64) -> Value {
+        self.spelled(ty, test_value).value().clone()
+    }
+
+    /// The values of each tag of the rules, for `call`.
+    pub fn tags(&mut self, call: Call) -> Value {
+        self.shared_tags(call).value().clone()
+    }
+
+    fn shared_tags(&mut self, call: Call) -> Tags {
+        let (rules, names) = (&self.language.rules, &self.tag_names);
+        let values = list(names, |tag| list(rules.tag_values(tag, call), str::to_owned));
+        let view = |values: &Vec<Vec<String>>| {
+            let names = names.iter().map(|&name| name.to_owned());
+            IndexMap::from_iter(names.zip(values.iter().cloned())).into()
+        };
+        self.tags.entry(values).or_insert_with_key(view).clone()
+    }
+
+    fn spelled(&mut self, ty: &Ty, test_value: f64) -> Shared<SpelledType> {
         let key = (ty.clone(), test_value.to_bits());
         if let Some(view) = self.types.get(&key) {
             return view.clone();
         }
         let rules = &self.language.rules;
-        let classes = rules
-            .classes
-            .iter()
-            .map(|class| (class.id.clone().into(), class.body.matches(ty, rules).into()));
-        let built_in = object! {
-            name: &*ty.name,
-            text: &*ty.text,
-            number: if let Target::Number(number) = ty.target { Some(number) } else { None },
-            arguments: list(&ty.arguments, |argument| self.ty(argument, test_value)),
-            is: classes.collect::<Map>(),
+        let classes = rules.classes.iter();
+        let property =
+            |&name: &&str| Some((name.to_owned(), spell::property(rules, ty, test_value, name)?));
+        let view = SpelledType {
+            name: ty.name.clone(),
+            text: ty.text.clone(),
+            number: number(ty),
+            arguments: list(&ty.arguments, |argument| self.spelled(argument, test_value)),
+            is: classes.map(|class| (class.id.clone(), class.body.matches(ty, rules))).collect(),
+            properties: self.properties.iter().filter_map(property).collect(),
         };
-        let mut view = built_in.into_map().unwrap_or_default();
-        view.extend(self.properties.iter().filter_map(|(name, key)| {
-            Some((key.clone(), spell::property(rules, ty, test_value, name)?.into()))
-        }));
         self.types.entry(key).or_insert(view.into()).clone()
     }
 }

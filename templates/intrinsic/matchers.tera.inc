@@ -90,3 +90,13 @@ constexpr NumberMatcher k{{ matcher.name | pascal_case }}Matcher{
     },
 };
 {%- endcomponent enum_choice %}
+
+{%- component literal_number(number) -%}
+// the number {{ number }}
+constexpr NumberMatcher k{{ number }}Matcher{
+    [](MatchState&, Number number) -> Number {
+        return number.IsAny() || number.Value() == {{ number }}u ? Number({{ number }}u) : Number::invalid;
+    },
+    [](MatchState*, StyledText& out) { out << style::Literal({{ number }}); },
+};
+{%- endcomponent literal_number %}

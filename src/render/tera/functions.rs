@@ -1,17 +1,21 @@
 //! The functions through which a Tera template loads definitions and writes more than one file.
 
 use super::{Sources, Templates};
-use crate::base::{Diagnostics, Result};
+use crate::base::{Diagnostics, Result, names};
+use crate::def::{Group, Model, OverloadId};
 use crate::derive::scramble::Scrambler;
-use crate::project::Project;
+use crate::project::{LanguageEntry, Project};
 use crate::render::emitter::Emitter;
-use crate::view::{self, test::TestViews};
+use crate::view::test::TestViews;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
 /// The state of one run of a template.
 pub struct Effects {
     project: Arc<Project>,
+    /// The language that the template runs for. Those of a Dawn checkout run for none.
+    entry: Option<LanguageEntry>,
     emitter: Emitter,
     scrambler: Scrambler,
     /// Tera's errors hold only text, so those of a `.def` file travel here.
@@ -27,8 +31,11 @@ impl Effects {
         context: &Context,
         path: &str,
     ) -> Result<()> {
+        let language = context.get("language").and_then(Value::as_str);
+        let mut entries = project.settings.languages.iter();
         let effects = Self {
             project: project.clone(),
+            entry: entries.find(|entry| Some(entry.name.as_str()) == language).cloned(),
             emitter,
             scrambler: Scrambler::default(),
             errors: None,
@@ -41,22 +48,37 @@ impl Effects {
         effects.emitter.finish(path, text, &source)
     }
 
+    /// The language that `path` names, or else the one that the template runs for.
+    fn entry(&mut self, arguments: &Kwargs) -> TeraResult<LanguageEntry> {
+        let path: &str = match (&self.entry, arguments.get::<&str>("path")?) {
+            (Some(entry), None) => return Ok(entry.clone()),
+            _ => arguments.must_get("path")?,
+        };
+        let is_name =
+            !path.contains(['/', '\\', '.']) && !self.project.inputs.root().join(path).is_file();
+        match is_name {
+            true => keep_errors(&mut self.errors, self.project.entry_named(Path::new(path), None)),
+            false => Ok(self.project.entry_for(Path::new(path), None)),
+        }
+    }
+
     fn load_intrinsics(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
-        let loaded = self.project.load_path(arguments.must_get("path")?);
-        keep_errors(&mut self.errors, loaded.map(view::language::language))
+        let entry = self.entry(arguments)?;
+        let view = keep_errors(&mut self.errors, crate::render::view(&self.project, &entry))?;
+        Ok(Value::from_serializable(&view))
     }
 
     fn permutations(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
-        let language =
-            keep_errors(&mut self.errors, self.project.load_path(arguments.must_get("path")?))?;
-        let builtin: &str = arguments.must_get("builtin")?;
+        let entry = self.entry(arguments)?;
+        let language = keep_errors(&mut self.errors, self.project.load(&entry))?;
         let (mut views, mut tests) = (TestViews::new(language), Vec::new());
-        for id in language.builtin_overloads().filter(|&id| language.model[id].name() == builtin) {
+        for id in overloads(&language.model, arguments)? {
             let kept = keep_errors(
                 &mut self.errors,
                 language.permutations(id).and_then(|all| all.pinned()),
             )?;
             self.emitter.note(language, kept);
+            self.emitter.spare(language, id);
             tests.extend(kept.iter().map(|permutation| views.test(permutation)));
         }
         Ok(tests.into())
@@ -75,6 +97,32 @@ impl Effects {
         let is_taken = |word: &str| avoid.iter().any(|taken| taken.as_str() == Some(word));
         Ok(self.scrambler.scramble(arguments.must_get("word")?, is_taken).into())
     }
+}
+
+/// The overloads of the one builtin, operator or constructor that `arguments` name.
+fn overloads(model: &Model, arguments: &Kwargs) -> TeraResult<Vec<OverloadId>> {
+    const KINDS: [(&str, &[Group]); 3] = [
+        ("builtin", &[Group::Builtins]),
+        ("operator", &[Group::UnaryOperators, Group::BinaryOperators]),
+        ("constructor", &[Group::ConstructorsAndConverters]),
+    ];
+    let is_given =
+        |(kind, _): &&(&str, _)| arguments.iter().any(|(key, _)| key.as_str() == Some(kind));
+    let [(kind, groups)] = KINDS.iter().filter(is_given).collect::<Vec<_>>()[..] else {
+        return Err(tera::Error::message(
+            "`permutations` takes one of `builtin`, `operator` and `constructor`",
+        ));
+    };
+    let name: &str = arguments.must_get(kind)?;
+    let known = || model.intrinsics.iter().filter(|each| groups.contains(&each.group));
+    let named = known().filter(|each| *each.name == *name);
+    let ids: Vec<_> = named.flat_map(|each| each.overloads.iter().copied()).collect();
+    if ids.is_empty() {
+        let closest = names::closest(name, known().map(|each| &*each.name));
+        let advice = closest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+        return Err(tera::Error::message(format!("there is no {kind} `{name}`{advice}")));
+    }
+    Ok(ids)
 }
 
 fn register(tera: &mut Tera, shared: &Arc<Mutex<Effects>>) {

@@ -1,11 +1,14 @@
 //! Runs Tera templates. `docs/templates.md` lists what they see.
 
-mod cpp;
+mod escape;
+mod filters;
 mod functions;
+mod reach;
 
 pub use functions::Effects;
+pub use reach::{mentions, reachable};
 
-use crate::base::{Diagnostic, Diagnostics, Result, Source, limits, names};
+use crate::base::{Diagnostic, Diagnostics, Result, Source, limits};
 use std::io;
 use std::sync::Arc;
 use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
@@ -34,13 +37,9 @@ const LEFT_OUT: &str = "`leave_out` works only in the template of a test: ";
 impl Templates {
     /// `register` adds functions to those that every template has.
     pub fn load(sources: Sources, register: impl FnOnce(&mut Tera)) -> Result<Self> {
-        let mut tera = Tera::new();
+        let (sources, mut tera) = (reachable(sources), Tera::new());
         tera.autoescape_on(Vec::<&str>::new());
-        tera.register_filter("pascal_case", |name: &str, _: Kwargs, _: &State| {
-            names::pascal_case(name)
-        });
-        tera.register_filter("cpp_string", |text: &str, _: Kwargs, _: &State| cpp::string(text));
-        tera.register_filter("cpp_comment", |text: &str, _: Kwargs, _: &State| cpp::comment(text));
+        filters::register(&mut tera);
         tera.register_function(
             "leave_out",
             |arguments: Kwargs, _: &State| -> tera::TeraResult<Value> {

@@ -1,0 +1,87 @@
+//! Runs the templates of each language that has an output folder.
+
+use super::emitter::Emitter;
+use super::outputs::{self, Output};
+use super::own_templates::OwnTemplates;
+use super::template_set::TemplateSet;
+use super::tera::{self, Effects};
+use super::{conformance, cpp_names, resolver, tests};
+use crate::base::{Diagnostics, Result, paths};
+use crate::output::ownership::{Claim, Territory};
+use crate::output::plan::Plan;
+use crate::project::{LanguageEntry, Project, Rendering};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The variable that holds the resolver's tables. It is made only for templates that mention it.
+const RESOLVER: &str = "resolver";
+
+/// A language that templates run on.
+pub struct Job<'a> {
+    pub entry: &'a LanguageEntry,
+    pub rendering: &'a Rendering,
+    pub outputs: Vec<Output>,
+    pub set: TemplateSet,
+}
+
+/// The files of the templates outside `tests/`.
+pub fn plan_sources(project: &Arc<Project>, plan: &Arc<Plan>) -> Result<()> {
+    for_each_language(project, |job| sources(project, plan, job))
+}
+
+pub fn plan_tests(project: &Project, plan: &Plan) -> Result<()> {
+    for_each_language(project, |job| {
+        tests::check_settings(project, job)?;
+        let written = tests::plan(project, plan, job);
+        let conformance = job
+            .outputs
+            .contains(&Output::Conformance)
+            .then(|| conformance::plan(project, plan, &job.set, job.entry, job.rendering));
+        Diagnostics::gather([written].into_iter().chain(conformance)).map(drop)
+    })
+}
+
+fn for_each_language(project: &Project, work: impl Fn(&Job) -> Result<()> + Sync) -> Result<()> {
+    let languages = project.settings.languages.iter();
+    let entries: Vec<_> = languages.filter_map(|entry| Some((entry, entry.rendering()?))).collect();
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let own = OwnTemplates::load(project)?;
+    let jobs = Diagnostics::gather(entries.into_iter().map(|(entry, rendering)| {
+        let outputs = outputs::chosen(project, entry)?;
+        Ok(Job { entry, rendering, outputs, set: own.set_for(&entry.name) })
+    }))?;
+    let mut results: Vec<_> = jobs.par_iter().map(&work).collect();
+    results.push(own.check_all_are_used(project, &jobs));
+    Diagnostics::gather(results).map(drop)
+}
+
+fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
+    let (language, out) = (project.load(job.entry)?, &job.rendering.out);
+    if job.outputs.iter().any(|output| matches!(output, Output::Enum | Output::Tint)) {
+        cpp_names::check(language)?;
+    }
+    let templates = job.set.once_each(&job.outputs);
+    // `render` has no templates of its own, and may write into the folder of a project that has.
+    let claims = match project.settings.templates {
+        Some(_) => vec![Claim::OwnPath { templates: String::new() }],
+        None => templates.iter().map(|(name, path)| Claim::file(name, path)).collect(),
+    };
+    plan.claim(Territory::new(out, claims));
+    if templates.is_empty() {
+        return Ok(());
+    }
+
+    let needed = |&(name, _): &(&str, &str)| tera::reachable(job.set.with_partials(name));
+    let sources: Vec<_> = templates.iter().map(needed).collect();
+    let mut context = crate::view::context(&super::view(project, job.entry)?);
+    if sources.iter().flatten().any(|(_, source)| tera::mentions(source, RESOLVER)) {
+        context.insert(RESOLVER, &resolver::context(language)?);
+    }
+    let results = templates.par_iter().zip(sources).map(|(&(name, path), sources)| {
+        let emitter = Emitter::new(project, plan, name, &paths::child(out, paths::parent(path)));
+        Effects::run(project, emitter, sources, &context, paths::file_name(path))
+    });
+    Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
+}

@@ -1,0 +1,48 @@
+//! Users' text inside code and documents, where it must stay text.
+
+/// `text` as a C++ string literal.
+pub fn cpp_string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            // `??` could start a trigraph.
+            '?' if literal.ends_with('?') => literal.push_str("\\?"),
+            _ if character.is_ascii_control() => {
+                literal.push_str(&format!("\\{:03o}", character as u8))
+            }
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
+}
+
+/// `text` as the rest of a `//` comment: on one line, and not continued by a final backslash.
+pub fn cpp_comment(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.ends_with('\\') || line.ends_with("??/") { line + " ." } else { line }
+}
+
+/// `text` as a Rust string literal.
+pub fn rust_string(text: &str) -> String {
+    format!("{text:?}")
+}
+
+/// `text` as one line of Markdown, in which nothing is markup. It can stand in a table's cell.
+pub fn markdown(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let mut escaped = String::with_capacity(line.len());
+    for (at, character) in line.char_indices() {
+        let starts_a_block = match character {
+            '-' | '+' | '=' => at == 0,
+            '.' | ')' => at > 0 && at == digits,
+            _ => false,
+        };
+        if starts_a_block || "\\`*_[]<>|&~#$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
