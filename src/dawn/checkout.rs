@@ -1,36 +1,47 @@
-//! Recognises a Dawn checkout and its era, and applies the preset to it.
+//! Recognises a Dawn checkout, and lays its era and its settings over the preset.
 
-use super::build_rules::BuildSettings;
-use super::settings::CheckoutTables;
-use crate::def::FrontEnd;
-use crate::project::{self, LanguageEntry, Role, bundled, layers};
-use indexmap::IndexMap;
-
+use super::build_rules::BuildSetup;
+use super::preset::{self, Dialect};
+use super::settings::{CheckoutTables, Places};
+use super::timeline::{Dating, Formatter, Part};
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Result, Source};
-use crate::dawn::preset::{Dialect, Era, Formatter, Preset};
-
-use crate::base::toml_file;
-
+use crate::base::{Diagnostic, Diagnostics, Result, Source, paths, toml_file};
+use crate::def::FrontEnd;
+use crate::project::{self, LanguageEntry, Role, layers};
+use indexmap::IndexMap;
 use std::path::Path;
 use std::sync::Arc;
+
+/// Only Tint has this file, and a build that generates sources must declare it.
+const TABLE_TEMPLATE: &str = "src/tint/utils/templates/intrinsic_table_data.tmpl.inc";
 
 /// How the templates of a Dawn checkout are run.
 pub struct Checkout {
     pub era: String,
+    /// Whether the era is the newest only for want of any evidence.
+    pub era_is_assumed: bool,
     pub dialect: Dialect,
     pub shapes: IndexMap<String, Vec<String>>,
-    pub build: BuildSettings,
+    pub build: BuildSetup,
     pub has_build_files: bool,
+    /// The folders whose templates each stage runs.
     pub sources: Vec<String>,
     pub tests: Vec<String>,
-
     pub formatter: Option<Formatter>,
+    doubts: Vec<(Part, Diagnostic)>,
 }
 
+/// A copy of `src/tint` has no `DEPS`. It counts too, unless its settings make it a plain project.
 pub fn is_root(folder: &Path) -> bool {
-    folder.join("DEPS").is_file()
-        && (folder.join("src/tint").is_dir() || folder.join("src/intrinsics.def").is_file())
+    if folder.join("DEPS").is_file() {
+        return folder.join("src/tint").is_dir() || folder.join("src/intrinsics.def").is_file();
+    }
+    let is_plain = |settings: String| {
+        let keys = toml::from_str::<toml::Table>(&settings);
+        keys.is_ok_and(|keys| !keys.contains_key("dawn") && !keys.contains_key("build"))
+    };
+    folder.join(TABLE_TEMPLATE).is_file()
+        && !std::fs::read_to_string(folder.join(project::FILE_NAME)).is_ok_and(is_plain)
 }
 
 impl Checkout {
@@ -41,46 +52,58 @@ impl Checkout {
         era: Option<&str>,
     ) -> Result<(Self, project::Preset)> {
         let CheckoutTables { dawn: settings, build } = toml_file::parse(settings_source)?;
-        let (preset, source) = choose_preset(inputs)?;
-        let index = match (era, &settings.era) {
-            (Some(name), _) => named(&preset.eras, name).map_err(|error| *error)?,
-            (None, Some(name)) => named(&preset.eras, name.get_ref())
-                .map_err(|error| error.at(&settings_source.span(name.span())))?,
-            (None, None) => detect(inputs, &preset)?,
+        let places = Places(settings_source.clone());
+        let ((preset, preset_source), (timeline, timeline_source)) = preset::choose(inputs)?;
+        let in_settings = settings.era.as_ref().map(|name| {
+            timeline.named(name).map_err(|error| error.at(&places.of(&["dawn", "era"])))
+        });
+        let Dating { era: position, doubts, is_assumed } = match (era, in_settings.transpose()?) {
+            (Some(name), _) => timeline.named(name).map_err(|error| *error)?,
+            (None, Some(dating)) => dating,
+            (None, None) => timeline.detect(inputs)?,
         };
+        if build.is_some() && !preset.build_files {
+            let error = Diagnostic::error("this revision of Dawn generates no BUILD files");
+            return Err(error.at(&places.of(&["build"])).help("remove `[build]`").into());
+        }
 
-        let era = preset.eras[index].name.clone();
+        let era = timeline.eras[position].name.clone();
+        let mut build = BuildSetup::new(build.unwrap_or_default(), places.clone());
+        build.doubt = doubt_about(Part::Build, &doubts).cloned();
         let (mut rules, mut formatter) = (layers::common()?, None);
-        layers::add(&mut rules, preset.rules, &source)?;
-        for era in preset.eras.into_iter().take(index + 1) {
-            layers::add(&mut rules, era.rules, &source)?;
+        layers::add(&mut rules, preset.rules, &preset_source)?;
+        for era in timeline.eras.into_iter().take(position + 1) {
+            layers::add(&mut rules, era.rules, &timeline_source)?;
             formatter = era.formatter.or(formatter);
+            build.switches_off.extend(era.switches_off);
+            build.lists = era.lists.unwrap_or(build.lists);
         }
         layers::add(&mut rules, settings.rules, settings_source)?;
 
-        let mut languages = Vec::new();
-        for (name, language) in preset.languages {
-            if inputs.exists(&language.def) {
-                languages.push(LanguageEntry {
-                    name,
-                    def: language.def,
-                    mirrors: language.mirrors,
-                    role: Role::Loaded,
-                });
-            }
-        }
-        let (sources, tests) =
-            (settings.sources.unwrap_or(preset.sources), settings.tests.unwrap_or(preset.tests));
+        let folders = |key, own: Option<Vec<String>>, preset| {
+            own.map_or(Ok(preset), |own| template_folders(inputs, &places, key, &own))
+        };
         let checkout = Self {
             era,
+            era_is_assumed: is_assumed,
             dialect: preset.dialect,
             has_build_files: preset.build_files,
-            sources,
-            tests,
+            sources: folders("sources", settings.sources, preset.sources)?,
+            tests: folders("tests", settings.tests, preset.tests)?,
             shapes: preset.shapes,
             build,
             formatter,
+            doubts,
         };
+        let present = preset.languages.into_iter().filter(|(_, it)| inputs.exists(&it.def));
+        let languages = present
+            .map(|(name, it)| LanguageEntry {
+                name,
+                def: it.def,
+                mirrors: it.mirrors,
+                role: Role::Loaded,
+            })
+            .collect();
         let front_end = (preset.dialect == Dialect::Year2021)
             .then(|| Box::new(super::year2021::Spelling) as Box<dyn FrontEnd>);
         let header = match settings.header {
@@ -91,61 +114,45 @@ impl Checkout {
         };
         Ok((checkout, project::Preset { header, languages, rules: Arc::new(rules), front_end }))
     }
+
+    /// From now on no stage runs gn or clang-format, and their files stay as the templates write them.
+    pub fn without_formatters(&mut self) {
+        (self.formatter, self.build.runs_gn) = (None, false);
+    }
+
+    /// Refuses to run the templates in `folders` if their output depends on an era that is not known.
+    pub(super) fn require_era_for(&self, folders: &[String]) -> Result<()> {
+        let parts = [(Part::Sources, &self.sources), (Part::Tests, &self.tests)];
+        let mut running = parts.into_iter().filter(|(_, own)| *own == folders);
+        let doubt = running.find_map(|(part, _)| doubt_about(part, &self.doubts));
+        doubt.map_or(Ok(()), |doubt| Err(doubt.clone().into()))
+    }
 }
 
-fn choose_preset(inputs: &Inputs) -> Result<(Preset, Arc<Source>)> {
-    let read = |name| -> Result<(Preset, _)> {
-        let source = bundled::def_file(name).expect("the presets are built in");
-        Ok((toml_file::parse(&source)?, source))
-    };
-    let early = read("dawn/2021.toml")?;
-    for sign in &early.0.applies_if {
-        if !sign.holds(inputs)? {
-            return read("dawn/preset.toml");
-        }
-    }
-    Ok(early)
+fn doubt_about(part: Part, doubts: &[(Part, Diagnostic)]) -> Option<&Diagnostic> {
+    doubts.iter().find(|(doubted, _)| *doubted == part).map(|(_, error)| error)
 }
 
-fn named(eras: &[Era], name: &str) -> Result<usize, Box<Diagnostic>> {
-    let names = || eras.iter().map(|era| era.name.as_str());
-    names().position(|known| known == name).ok_or_else(|| {
-        let error = Diagnostic::error(format!("unknown era `{name}`"));
-        Box::new(
-            error
-                .note(format!("the eras are: {}", names().collect::<Vec<_>>().join(", ")))
-                .suggest(name, names()),
-        )
-    })
-}
-
-/// Goes from the newest era down, so that a later revision which loses an old sign is not misjudged.
-fn detect(inputs: &Inputs, preset: &Preset) -> Result<usize> {
-    let oldest = preset.eras.len() - 1;
-    for sign in &preset.too_old {
-        if sign.holds(inputs)? {
-            let Era { name, commit, .. } = &preset.eras[oldest];
-            let error = Diagnostic::error("this revision of Dawn is too old for defgen")
-                .note(format!("`{}` shows that it predates {commit} ({name})", sign.file))
-                .help("use the checkout's own generator");
-            return Err(error.into());
+/// The folders that the setting `dawn.KEY` names, each of which must hold a template.
+fn template_folders(
+    inputs: &Inputs,
+    places: &Places,
+    key: &str,
+    written: &[String],
+) -> Result<Vec<String>> {
+    Diagnostics::gather(written.iter().map(|written| {
+        let refuse = |problem| {
+            Diagnostic::error(format!("`{written}` in `dawn.{key}` {problem}"))
+                .at(&places.of(&["dawn", key, written]))
+        };
+        let folder = paths::join("", written).ok_or_else(|| refuse("leaves the checkout"))?;
+        let files = inputs.list_all(&folder)?;
+        if files.is_empty() && !inputs.root().join(&folder).is_dir() {
+            return Err(refuse("is not a folder").into());
         }
-    }
-    for (index, era) in preset.eras[..oldest].iter().enumerate() {
-        for sign in &era.older_if {
-            if index > 0 && !inputs.exists(&sign.file) {
-                let error = Diagnostic::error(format!(
-                    "cannot tell the era of this checkout without `{}`",
-                    sign.file
-                ));
-                return Err(error
-                    .help(format!("pass `--era {}`, or an older one", era.name))
-                    .into());
-            }
-            if !sign.holds(inputs)? {
-                return Ok(index);
-            }
+        if !files.iter().any(|path| paths::output_of(path).is_some()) {
+            return Err(refuse("has no `.tmpl` or `.tera` file").into());
         }
-    }
-    Ok(oldest)
+        Ok(folder)
+    }))
 }

@@ -1,16 +1,21 @@
 //! The keys of the built-in Dawn preset, `defs/dawn/preset.toml`, which explains them.
 
 use super::sign::Sign;
+use super::timeline::Timeline;
+use crate::base::inputs::Inputs;
+use crate::base::{Result, Source, toml_file};
 use crate::output::header::HeaderFormat;
+use crate::project::bundled;
 use crate::rules::RulesFile;
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use std::sync::Arc;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Preset {
-    #[serde(default)]
-    pub applies_if: Vec<Sign>,
+    applies_if: Option<Sign>,
     #[serde(default)]
     pub dialect: Dialect,
     pub shapes: IndexMap<String, Vec<String>>,
@@ -20,9 +25,8 @@ pub struct Preset {
     pub languages: IndexMap<String, PresetLanguage>,
     pub header: HeaderFormat,
     pub rules: RulesFile,
-    #[serde(default)]
-    pub too_old: Vec<Sign>,
-    pub eras: Vec<Era>,
+    /// Its own eras, if not those of `timeline.toml`.
+    timeline: Option<Timeline>,
 }
 
 /// How `.def` files and templates are spelled.
@@ -41,30 +45,21 @@ pub struct PresetLanguage {
     pub mirrors: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Era {
-    /// The day on which it starts.
-    pub name: String,
-    pub commit: String,
-    /// If all of these hold, the checkout is older than this era.
-    #[serde(default)]
-    pub older_if: Vec<Sign>,
-    /// How it differs from the era after it.
-    #[serde(default)]
-    pub rules: RulesFile,
-    pub formatter: Option<Formatter>,
-}
+/// A value, and the built-in file that it was read from.
+pub type Read<T> = (T, Arc<Source>);
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Formatter {
-    pub program: String,
-    endings: Vec<String>,
-}
-
-impl Formatter {
-    pub fn applies_to(&self, path: &str) -> bool {
-        self.endings.iter().any(|ending| path.ends_with(ending))
+/// The preset that suits a checkout, and its eras.
+pub fn choose(inputs: &Inputs) -> Result<(Read<Preset>, Read<Timeline>)> {
+    let (mut early, source): Read<Preset> = read("dawn/2021.toml")?;
+    if let (Some(sign), Some(timeline)) = (&early.applies_if, early.timeline.take())
+        && sign.holds(inputs)?
+    {
+        return Ok(((early, source.clone()), (timeline, source)));
     }
+    Ok((read("dawn/preset.toml")?, read("dawn/timeline.toml")?))
+}
+
+pub fn read<T: DeserializeOwned>(name: &str) -> Result<Read<T>> {
+    let source = bundled::def_file(name).expect("the presets are built in");
+    Ok((toml_file::parse(&source)?, source))
 }

@@ -6,7 +6,7 @@ use crate::dawn::functions::Engine;
 use crate::dawn::model::{ModelHost, Value};
 use crate::dawn::year2021;
 use crate::output::ownership::{Claim, Shape, Territory};
-use crate::output::plan::{Output, Plan};
+use crate::output::plan::{Output, Plan, Remark};
 use crate::project::Project;
 use crate::render::emitter::Emitter;
 use crate::render::tera::{Effects, PARTIAL};
@@ -20,6 +20,11 @@ pub fn plan(
     plan: &Arc<Plan>,
     folders: &[String],
 ) -> Result<()> {
+    checkout.require_era_for(folders)?;
+    if checkout.era_is_assumed && folders == checkout.sources {
+        let summary = "no file shows the era of this checkout, so it is the newest".to_owned();
+        plan.remark(Remark { summary, is_minor: true, details: Vec::new() });
+    }
     let engine = Engine::new(&project.inputs);
     let mut results = Vec::new();
     for folder in folders {
@@ -63,8 +68,9 @@ pub fn plan(
     Diagnostics::gather(results).map(drop)
 }
 
-/// Passes the outputs through the formatter of the checkout's era, if it has one.
+/// Checks the C++ among the outputs, and passes it through the era's formatter, if that has one.
 pub fn format(project: &Project, checkout: &Checkout, outputs: &mut [Output]) -> Result<()> {
+    super::enumerators::check(project, outputs)?;
     let Some(formatter) = &checkout.formatter else { return Ok(()) };
     let mut outputs: Vec<_> =
         outputs.iter_mut().filter(|output| formatter.applies_to(&output.path)).collect();

@@ -1,6 +1,7 @@
 //! Formatting with the real `gn`, many files to a process.
 
-use crate::base::{Diagnostic, Diagnostics, Result, program};
+use super::gn_lists;
+use crate::base::{Diagnostic, Diagnostics, Result, paths, program};
 use crate::output::plan::Output;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -14,21 +15,33 @@ const HEADER: &str = "# defgen: header\n";
 const PROCESSES: usize = 2;
 
 /// Keeps a command line within Windows' 32,767 characters.
-const MOST_FILES: usize = 2000;
+const MOST_FILES: usize = if cfg!(windows) { 100 } else { 1000 };
 
-pub struct Gn(PathBuf);
+pub struct Gn<'a> {
+    program: PathBuf,
+    root: &'a Path,
+    /// Whether the era's own gn tidies lists.
+    tidies: bool,
+}
 
 pub fn applies_to(path: &str) -> bool {
     path.ends_with(".gn")
 }
 
-impl Gn {
-    pub fn find(root: &Path) -> Result<Self> {
-        let found = crate::dawn::buildtools::find(root, "gn").map_err(|errors| {
+impl<'a> Gn<'a> {
+    pub fn find(root: &'a Path, tidies: bool) -> Result<Self> {
+        let program = crate::dawn::buildtools::find(root, "gn").map_err(|errors| {
             let hint = "the other files need no gn: try `--only '**/BUILD.cmake'`";
             Diagnostics(errors.0.into_iter().map(|error| error.note(hint)).collect())
         })?;
-        Ok(Self(found))
+        Ok(Self { program, root, tidies })
+    }
+
+    /// It runs in the checkout, since the `gn` of depot_tools looks for the real one from there.
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.arg("format").current_dir(self.root);
+        command
     }
 
     pub fn format(&self, outputs: &mut [Output]) -> Result<()> {
@@ -42,32 +55,25 @@ impl Gn {
     fn format_batch(&self, batch: &mut [Output]) -> Result<()> {
         let scratch =
             tempfile::Builder::new().prefix("defgen-gn-").tempdir().map_err(no_scratch)?;
-        let names: Vec<String> = (0..batch.len()).map(|number| format!("{number}.gn")).collect();
-        for (name, output) in names.iter().zip(&*batch) {
-            fs::write(scratch.path().join(name), [HEADER, &output.body].concat())
-                .map_err(no_scratch)?;
+        let folder = paths::absolute(scratch.path())?;
+        let files: Vec<_> = (0..batch.len()).map(|at| folder.join(format!("{at}.gn"))).collect();
+        let prepare = if self.tidies { gn_lists::tidy } else { gn_lists::disguise };
+        for (file, output) in files.iter().zip(&*batch) {
+            fs::write(file, [HEADER, &prepare(&output.body)].concat()).map_err(no_scratch)?;
         }
-        let mut command = Command::new(&self.0);
-        if let Err(errors) =
-            program::run(command.arg("format").args(&names).current_dir(&scratch), b"")
-        {
-            return Err(self.blame(batch, scratch.path()).unwrap_or(errors));
+        if let Err(errors) = program::run(self.command().args(&files), b"") {
+            return Err(self.blame(batch).unwrap_or(errors));
         }
-        for (name, output) in names.iter().zip(batch) {
-            let formatted = fs::read_to_string(scratch.path().join(name)).map_err(no_scratch)?;
-            output.body = formatted.replacen(HEADER, "", 1);
+        for (file, output) in files.iter().zip(batch) {
+            let body = fs::read_to_string(file).map_err(no_scratch)?.replacen(HEADER, "", 1);
+            output.body = if self.tidies { body } else { gn_lists::unmask(&body) };
         }
         Ok(())
     }
 
     /// Finds the first file that gn refuses, which its report on a batch does not name.
-    fn blame(&self, batch: &[Output], scratch: &Path) -> Option<Diagnostics> {
-        let format = |text: &str| {
-            program::run(
-                Command::new(&self.0).args(["format", "--stdin"]).current_dir(scratch),
-                text.as_bytes(),
-            )
-        };
+    fn blame(&self, batch: &[Output]) -> Option<Diagnostics> {
+        let format = |text: &str| program::run(self.command().arg("--stdin"), text.as_bytes());
         // If gn refuses even this, no file is to blame.
         format(HEADER).ok()?;
         batch.iter().find_map(|output| {

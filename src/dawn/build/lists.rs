@@ -11,9 +11,9 @@ pub struct Listed {
     /// From the top of the source tree.
     outputs: Vec<String>,
     /// From the top of the source tree.
-    inputs: Vec<String>,
+    pub inputs: Vec<String>,
     /// From the root.
-    tool_sources: Vec<String>,
+    pub tool_sources: Vec<String>,
 }
 
 impl Listed {

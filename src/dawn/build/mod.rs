@@ -1,9 +1,11 @@
 //! The `build` stage: BUILD files from the include graph.
 
+mod audit;
 mod bazel;
 mod dot;
 mod existing;
 mod gn;
+mod gn_lists;
 mod go;
 mod lists;
 mod templates;
@@ -11,7 +13,7 @@ mod tera_view;
 
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result, Span, names, paths};
-use crate::dawn::build_rules::{BuildRules, BuildSettings};
+use crate::dawn::build_rules::{BuildRules, BuildSetup, Switch};
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::layout::FolderId;
 use crate::output::header::HeaderFormat;
@@ -27,10 +29,10 @@ pub fn plan(
     inputs: &Inputs,
     plan: &Plan,
     header: &HeaderFormat,
-    overrides: &BuildSettings,
+    setup: &BuildSetup,
     dot: bool,
 ) -> Result<()> {
-    let rules = &BuildRules::new(inputs, overrides)?;
+    let rules = &BuildRules::new(inputs, setup)?;
     // Listed before the threads part, so that they do not both walk it.
     inputs.list(&rules.sources)?;
     let find_files = || -> Result<_> {
@@ -45,12 +47,22 @@ pub fn plan(
         return errors.or(());
     };
 
-    let stage = Stage { inputs, plan, header, rules, graph: &graph };
+    let listed = Listed::new(inputs, rules, &graph)?;
+    errors.absorb(audit::settings(inputs, rules, &graph));
+    errors.absorb(audit::paths(rules, &graph, &listed));
+    if templates.iter().any(|template| template.writes.ends_with(".cmake")) {
+        errors.absorb(audit::cmake_names(&graph));
+    }
+    if !errors.0.is_empty() {
+        return errors.or(());
+    }
+
+    let stage = Stage { inputs, plan, header, rules, graph: &graph, runs_gn: setup.runs_gn };
     let renderer = Renderer::new(inputs, rules, &graph);
     let written =
         templates.par_iter().map(|template| stage.add_build_files(template, &renderer, &existing));
     errors.absorb(Diagnostics::gather(written.collect::<Vec<_>>()));
-    errors.absorb(stage.add_lists());
+    errors.absorb(stage.add_lists(&listed));
     if dot {
         errors.absorb(stage.add_dot_files());
     }
@@ -65,6 +77,7 @@ struct Stage<'a> {
     header: &'a HeaderFormat,
     rules: &'a BuildRules,
     graph: &'a Graph,
+    runs_gn: bool,
 }
 
 impl Stage<'_> {
@@ -87,8 +100,8 @@ impl Stage<'_> {
         if folders.is_empty() {
             return Ok(());
         }
-        let gn =
-            gn::applies_to(&template.writes).then(|| Gn::find(self.inputs.root())).transpose()?;
+        let find_gn = || Gn::find(self.inputs.root(), self.rules.is_on(Switch::TidyGnLists));
+        let gn = (self.runs_gn && gn::applies_to(&template.writes)).then(find_gn).transpose()?;
         let header = self.header.header(&template.source.path, "#", "");
         let bodies = renderer.render(template, &folders)?;
         let output = |(path, body)| Output { path, header: header.clone(), body, subject: None };
@@ -99,8 +112,7 @@ impl Stage<'_> {
         outputs.into_iter().try_for_each(|output| self.add(output))
     }
 
-    fn add_lists(&self) -> Result<()> {
-        let listed = Listed::new(self.inputs, self.rules, self.graph)?;
+    fn add_lists(&self, listed: &Listed) -> Result<()> {
         let mut lists =
             self.rules.lists.iter().filter_map(|(path, text)| Some((path, text.as_ref()?)));
         lists

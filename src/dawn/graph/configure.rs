@@ -26,8 +26,8 @@ pub struct TargetOptions {
     pub condition: Condition,
     pub output_name: String,
     /// Dependencies that no include shows, each with the pattern that asks for it.
-    pub(super) internal: Vec<(TargetId, Span)>,
-    pub(super) external: Vec<ExternalId>,
+    pub internal: Vec<(TargetId, Span)>,
+    pub external: Vec<ExternalId>,
 }
 
 pub(super) struct Configurer<'a> {
@@ -70,12 +70,14 @@ impl Configurer<'_> {
         let apply = self.rules.is_on(Switch::KindConditions);
         let conditions = self.rules.kinds.iter().map(|(name, kind)| {
             let text = if apply { kind.condition.as_str() } else { "" };
-            let place =
-                Source::new(format!("build.kinds.{name}.condition"), text).span(0..text.len());
-            findings
-                .errors
-                .absorb(Condition::parse(text, &place))
-                .unwrap_or_else(Condition::unreadable)
+            let place = self.rules.places.of(&["build", "kinds", name, "condition"]);
+            let is_own = !text.is_empty() && place.text().contains(text);
+            let parsed = if is_own {
+                findings.flags.condition(text, &place)
+            } else {
+                Condition::parse(text, &place)
+            };
+            findings.errors.absorb(parsed).unwrap_or_else(Condition::unreadable)
         });
         conditions.collect()
     }
@@ -134,10 +136,7 @@ impl Configurer<'_> {
         let added = reader.fields(fields.get("AdditionalDependencies"), &["Internal", "External"]);
         let mut options = TargetOptions {
             condition: reader.condition(fields.get("Condition")),
-            output_name: reader
-                .text(fields.get("OutputName"))
-                .map(|name| name.value)
-                .unwrap_or_default(),
+            output_name: output_name(fields.get("OutputName"), reader).unwrap_or_default(),
             ..TargetOptions::default()
         };
         for wanted in reader.texts(added.get("Internal")) {
@@ -176,4 +175,13 @@ impl Configurer<'_> {
         }
         id
     }
+}
+
+fn output_name(value: Option<&Value>, reader: &mut Reader) -> Option<String> {
+    let Text { value, place } = reader.text(value)?;
+    if let Some(letter) = value.chars().find(|&letter| pattern::breaks_build_files(letter)) {
+        let message = format!("{letter:?} in an `OutputName` would break the BUILD files");
+        reader.findings.errors.push(Diagnostic::error(message).at(&place));
+    }
+    Some(value)
 }

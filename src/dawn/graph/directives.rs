@@ -1,6 +1,7 @@
 //! The `GEN_BUILD:` comments by which a file steers the generator.
 
 use super::condition::Condition;
+use super::flags::Flags;
 use crate::base::{Diagnostic, Diagnostics, Result, Source, Span, names};
 use memchr::memmem::Finder;
 use std::sync::{Arc, LazyLock};
@@ -21,7 +22,7 @@ pub(super) struct Directives {
 }
 
 impl Directives {
-    pub fn read(source: &Arc<Source>, errors: &mut Diagnostics) -> Self {
+    pub fn read(source: &Arc<Source>, flags: &Flags, errors: &mut Diagnostics) -> Self {
         let mut directives = Self::default();
         let mut mistakes = Diagnostics::default();
         for rest in find(source, "//") {
@@ -30,7 +31,8 @@ impl Directives {
             } else if rest.text().starts_with(IGNORE_INCLUDE) {
                 directives.ignored_line_ends.push(rest.range().end);
             } else if rest.text().starts_with(CONDITION) {
-                let own = mistakes.absorb(condition(&rest)).unwrap_or_else(Condition::unreadable);
+                let own =
+                    mistakes.absorb(condition(&rest, flags)).unwrap_or_else(Condition::unreadable);
                 directives.condition = directives.condition.narrowed(&own);
             } else {
                 mistakes.absorb(reject(&rest, &[CONDITION, IGNORE_FILE, IGNORE_INCLUDE]));
@@ -66,7 +68,7 @@ pub(super) fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
 }
 
-fn condition(rest: &Span) -> Result<Condition> {
+fn condition(rest: &Span, flags: &Flags) -> Result<Condition> {
     let brackets = rest.text()[CONDITION.len()..].trim_end();
     let Some(text) = brackets.strip_prefix('(').and_then(|text| text.strip_suffix(')')) else {
         let error =
@@ -77,7 +79,7 @@ fn condition(rest: &Span) -> Result<Condition> {
             .into());
     };
     let start = rest.range().start + CONDITION.len() + 1;
-    Condition::parse(text, &rest.source().span(start..start + text.len()))
+    flags.condition(text, &rest.source().span(start..start + text.len()))
 }
 
 /// Fails for what looks like a directive but is none of `known`. Prose about directives passes.

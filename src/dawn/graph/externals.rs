@@ -11,7 +11,7 @@ pub type ExternalId = usize;
 pub struct External {
     pub name: String,
     pub condition: Condition,
-    pub(super) include_patterns: Vec<String>,
+    pub include_patterns: Vec<String>,
 }
 
 /// `None` if the file cannot be read or parsed.

@@ -1,6 +1,7 @@
 //! Reading Dawn's JSON with comments, with a place for every value.
 
 use super::condition::Condition;
+use super::flags::Flags;
 use crate::base::{Diagnostic, Diagnostics, Source, Span, names};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::{Range, Ranged};
@@ -22,8 +23,9 @@ const DIALECT: ParseOptions = ParseOptions {
 };
 
 /// What the configuration files have given rise to so far.
-#[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct Findings<'f> {
+    /// What conditions may use.
+    pub flags: &'f Flags,
     pub errors: Diagnostics,
     /// Keys that mean nothing where they stand. Dawn has some, so they cannot be errors.
     pub idle_keys: Vec<Span>,
@@ -49,12 +51,12 @@ impl<'a> Fields<'a> {
 }
 
 /// Reads one file. A value of the wrong form is reported and then taken to be absent.
-pub(super) struct Reader<'a> {
+pub(super) struct Reader<'a, 'f> {
     pub source: &'a Arc<Source>,
-    pub findings: &'a mut Findings,
+    pub findings: &'a mut Findings<'f>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'a, '_> {
     pub fn document(&mut self) -> Option<Value<'a>> {
         let (message, bytes) = match jsonc_parser::parse_to_ast(
             &self.source.text,
@@ -139,7 +141,7 @@ impl<'a> Reader<'a> {
 
     pub fn condition(&mut self, value: Option<&Value>) -> Condition {
         let Some(text) = self.text(value) else { return Condition::default() };
-        let parsed = Condition::parse(&text.value, &text.place);
+        let parsed = self.findings.flags.condition(&text.value, &text.place);
         self.findings.errors.absorb(parsed).unwrap_or_else(Condition::unreadable)
     }
 

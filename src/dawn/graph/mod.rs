@@ -7,6 +7,7 @@ pub mod condition;
 pub mod configure;
 pub mod directives;
 pub mod externals;
+mod flags;
 pub mod groups;
 mod json;
 pub mod layout;
@@ -23,6 +24,7 @@ use crate::dawn::build_rules::{BuildRules, Switch};
 use condition::Parts;
 use configure::{Configuration, Configurer};
 use externals::External;
+use flags::Flags;
 use groups::{Grouper, Groups};
 use json::Findings;
 use layout::{FolderId, Layout};
@@ -38,6 +40,7 @@ pub struct Graph {
     pub layout: Layout,
     pub externals: Vec<External>,
     pub configuration: Configuration,
+    pub flags: Flags,
     pub links: Links,
     /// By target.
     pub groups: Vec<Groups>,
@@ -50,9 +53,11 @@ impl Graph {
         let listing = inputs.list(&rules.sources)?;
         let tree: Vec<&str> =
             listing.iter().filter_map(|path| paths::below(&rules.sources, path)).collect();
-        let mut findings = Findings::default();
+        let flags = Flags::read(inputs, rules)?;
+        let mut findings =
+            Findings { flags: &flags, errors: Diagnostics::default(), idle_keys: Vec::new() };
 
-        let sources = scan_all(sources::select(&tree, rules), inputs, rules, &mut findings.errors);
+        let sources = scan_all(sources::select(&tree, rules), inputs, rules, &mut findings);
         let layout = Layout::new(sources, rules, &mut findings.errors);
         let externals = externals::load(inputs, &rules.externals, &mut findings);
         let configuration = Configurer {
@@ -65,7 +70,7 @@ impl Graph {
         .run(&mut findings);
         let externals = externals.unwrap_or_default();
 
-        let Findings { mut errors, idle_keys } = findings;
+        let Findings { mut errors, idle_keys, .. } = findings;
         let places = &Places::new(inputs, rules);
         let resolver = Resolver {
             rules,
@@ -93,7 +98,7 @@ impl Graph {
             .enumerate()
             .map(|(id, needs)| grouper.run(id, needs))
             .collect();
-        Ok(Self { layout, externals, configuration, links, groups, idle_keys })
+        Ok(Self { layout, externals, configuration, flags, links, groups, idle_keys })
     }
 
     /// The pieces of every condition that a folder's BUILD files test.
@@ -110,15 +115,16 @@ fn scan_all<'a>(
     sources: Vec<SourceFile<'a>>,
     inputs: &Inputs,
     rules: &BuildRules,
-    errors: &mut Diagnostics,
+    findings: &mut Findings,
 ) -> Vec<(SourceFile<'a>, Scan)> {
+    let flags = findings.flags;
     let scan_one = |source: SourceFile<'a>| {
         let mut errors = Diagnostics::default();
         let text = errors.absorb(inputs.source(rules.in_sources(source.path)));
-        let scan = text.map_or_else(Scan::unreadable, |text| Scan::new(&text, &mut errors));
+        let scan = text.map_or_else(Scan::unreadable, |text| Scan::new(&text, flags, &mut errors));
         ((source, scan), errors.0)
     };
     let (scanned, found): (_, Vec<_>) = sources.into_par_iter().map(scan_one).unzip();
-    errors.0.extend(found.into_iter().flatten());
+    findings.errors.0.extend(found.into_iter().flatten());
     scanned
 }

@@ -25,6 +25,13 @@ pub fn fixed_start(pattern: &str) -> &str {
     &pattern[..pattern.find(['*', '?']).unwrap_or(pattern.len())]
 }
 
+/// Whether a character would end or change a name in GN, CMake or Bazel.
+pub fn breaks_build_files(letter: char) -> bool {
+    matches!(letter, '"' | '\\' | '$' | ';' | '#' | ':' | '(' | ')' | '[' | ']' | '\u{fffd}')
+        || letter.is_whitespace()
+        || letter.is_control()
+}
+
 /// Follows every way to match at once, so that no pattern takes exponential time.
 fn search(pattern: &str, text: &str) -> bool {
     let text: Vec<char> = text.chars().collect();

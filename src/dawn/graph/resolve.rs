@@ -10,7 +10,10 @@ use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, HashMap, Source, Span, paths};
 use crate::dawn::build_rules::BuildRules;
 use rayon::prelude::*;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
+
+/// A guess searches every file, so only this many missing includes get one.
+const MOST_GUESSES: usize = 20;
 
 /// The direct includes of every file, less those that are wrong.
 pub(super) struct Resolved<'a> {
@@ -57,6 +60,14 @@ impl<'a> Resolver<'a> {
         let ids: HashMap<&str, FileId> =
             files.iter().map(|file| file.path.as_str()).zip(0..).collect();
         let conditions: Vec<Condition> = files.iter().map(|file| self.condition_of(file)).collect();
+        let includes = files.iter().flat_map(|file| &file.scan.includes);
+        let missing = includes
+            .filter_map(|include| paths::below(&self.rules.sources, &include.path))
+            .filter(|path| !ids.contains_key(path));
+        let guess = |path| Some((path, self.likely_meant(path)?));
+        let guesses = LazyLock::new(|| {
+            missing.take(MOST_GUESSES).filter_map(guess).collect::<HashMap<_, _>>()
+        });
         let resolve_file = |file: &'a File| {
             let (mut internal, mut external, mut errors) = (Vec::new(), Vec::new(), Vec::new());
             for include in &file.scan.includes {
@@ -71,7 +82,7 @@ impl<'a> Resolver<'a> {
                     }
                     report(forbidden.or_else(|| self.check_guard(file, include, &conditions[id])));
                 } else if let Some(path) = inside.filter(|_| !self.rules.sources.is_empty()) {
-                    report(Some(self.missing(include, path)));
+                    report(Some(self.missing(include, path, guesses.get(path).copied())));
                 } else {
                     for (id, library) in self.externals.iter().enumerate() {
                         if pattern::matches_any(&library.include_patterns, &include.path) {
@@ -94,7 +105,7 @@ impl<'a> Resolver<'a> {
         file.scan.condition.and(&self.configuration.targets[file.target].condition)
     }
 
-    fn missing(&self, include: &Include, path: &str) -> Diagnostic {
+    fn missing(&self, include: &Include, path: &str, meant: Option<&str>) -> Diagnostic {
         if self.tree.binary_search(&path).is_ok() {
             return Diagnostic::error(format!("`{}` belongs to no target", include.path))
                 .note("it is excluded, has `GEN_BUILD:IGNORE_FILE`, or has no source file's extension")
@@ -102,7 +113,7 @@ impl<'a> Resolver<'a> {
         }
         let error =
             Diagnostic::error(format!("the included file `{}` does not exist", include.path));
-        match self.likely_meant(path) {
+        match meant {
             Some(meant) => error.help(format!("did you mean `{}`?", self.rules.in_sources(meant))),
             None => error,
         }

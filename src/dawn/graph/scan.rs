@@ -5,6 +5,7 @@
 
 use super::condition::Condition;
 use super::directives::{Directives, line_end};
+use super::flags::Flags;
 use crate::base::{Diagnostic, Diagnostics, Source};
 use std::ops::Range;
 use std::sync::Arc;
@@ -48,9 +49,9 @@ struct OpenIf {
 }
 
 impl Scan {
-    pub(super) fn new(source: &Arc<Source>, errors: &mut Diagnostics) -> Self {
+    pub(super) fn new(source: &Arc<Source>, flags: &Flags, errors: &mut Diagnostics) -> Self {
         let Directives { ignore_file, condition, ignored_line_ends } =
-            Directives::read(source, errors);
+            Directives::read(source, flags, errors);
         let scan = Self { is_ignored: ignore_file, condition, ..Self::default() };
         if ignore_file {
             return scan;

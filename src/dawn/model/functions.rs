@@ -144,6 +144,7 @@ impl<'a> ModelHost<'a> {
             })?;
         let permutations = object.language.0.permutations(id)?.pinned()?;
         self.emitter.borrow_mut().note(object.language.0, permutations);
+        self.emitter.borrow().spare(object.language.0, id);
         Ok(object.list("[]gen.Permutation", permutations.iter().map(Same).map(Node::Permutation)))
     }
 }

@@ -1,13 +1,17 @@
 //! Settings of the `build` stage: the Dawn preset, with a checkout's overrides laid over it.
 
+mod setup;
+
+pub use setup::{Additions, BuildSetup, Pattern};
+
+use super::preset;
+use super::settings::Places;
 use super::sign::Sign;
 use crate::base::inputs::Inputs;
-use crate::base::toml_file;
-use crate::base::{Diagnostic, Diagnostics, Result, Source, paths};
+
+use crate::base::{Diagnostics, Result, paths};
 use indexmap::IndexMap;
 use serde::Deserialize;
-
-const PRESET: &str = include_str!("../../defs/dawn/build.toml");
 
 /// The `[build]` table of a checkout's `defgen.toml`. The preset has the same form.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -18,6 +22,8 @@ pub struct BuildSettings {
     externals: Option<String>,
     extensions: Option<Vec<String>>,
     exclude: Option<Vec<String>>,
+    flags: Vec<String>,
+    flag_files: Vec<String>,
     definitions: Option<Vec<String>>,
     template_imports: Option<Vec<String>>,
     tool_sources: Option<Vec<String>>,
@@ -67,6 +73,8 @@ pub enum Switch {
     AssumeTargetCondition,
     /// [`Kind::needs_output_name`] applies.
     RequireOutputNames,
+    /// Lists in `BUILD.gn` have short labels and no repeats.
+    TidyGnLists,
 }
 
 /// `on` if that is set. Otherwise on when every sign in `given` holds and none in `unless`.
@@ -97,6 +105,8 @@ pub struct BuildRules {
     pub externals: String,
     pub extensions: Vec<String>,
     pub exclude: Vec<String>,
+    pub flags: Vec<String>,
+    pub flag_files: Vec<String>,
     pub definitions: Vec<String>,
     pub template_imports: Vec<String>,
     pub tool_sources: Vec<String>,
@@ -106,7 +116,9 @@ pub struct BuildRules {
     pub bazel: Bazel,
     /// The text of each source list, by its path from the root; none if this revision lacks it.
     pub lists: IndexMap<String, Option<String>>,
-    switches: Vec<Switch>,
+    switches_off: Vec<Switch>,
+    pub own: Additions,
+    pub places: Places,
 }
 
 #[derive(Debug)]
@@ -119,40 +131,42 @@ pub struct Bazel {
 }
 
 impl BuildRules {
-    pub fn new(inputs: &Inputs, overrides: &BuildSettings) -> Result<Self> {
-        let preset: BuildSettings = toml_file::parse(&Source::new("the Dawn preset", PRESET))?;
-        let own = overrides.clone();
-        let sources = locate("sources", "", &either(own.sources, preset.sources))?;
+    pub fn new(inputs: &Inputs, setup: &BuildSetup) -> Result<Self> {
+        if let Some(doubt) = &setup.doubt {
+            return Err(doubt.clone().into());
+        }
+        let (preset, _): (BuildSettings, _) = preset::read("dawn/build.toml")?;
+        let own = setup.settings.clone();
+        let sources =
+            setup.locate(&["sources"], "", &either(own.sources, preset.sources.clone()))?;
+        let additions = Additions::of(&setup.settings, &preset, &sources);
+        setup.check_paths(inputs)?;
 
-        let mut switches = Vec::new();
-        for (switch, when) in overlay(own.switches, preset.switches, |own, _| own) {
-            if when.holds(inputs)? {
-                switches.push(switch);
-            }
+        let mut switches_off = setup.switches_off.clone();
+        for (switch, when) in own.switches {
+            switches_off.retain(|other| *other != switch);
+            switches_off.extend((!when.holds(inputs)?).then_some(switch));
         }
-        let mut lists = IndexMap::<String, Option<String>>::new();
-        for (name, list) in overlay(own.lists, preset.lists, SourceList::over) {
-            let key = format!("lists.{name}");
-            let (Some(file), Some(text)) = (list.file, list.text) else {
-                return Err(Diagnostic::error(format!(
-                    "`build.{key}` needs a `file` and a `text`"
-                ))
-                .into());
-            };
-            let chosen = lists.entry(locate(&key, &sources, &file)?).or_default();
-            if chosen.is_none() && list.when.unwrap_or_default().holds(inputs)? {
-                *chosen = Some(text);
-            }
-        }
+        let lists = setup.choose_lists(inputs, preset.lists, &sources)?;
         let kinds = overlay(own.kinds, preset.kinds, |own, _| own);
-        check_kinds(&kinds)?;
+        setup.check_kinds(&kinds)?;
 
         Ok(Self {
             sources,
-            templates: locate("templates", "", &either(own.templates, preset.templates))?,
-            externals: locate("externals", "", &either(own.externals, preset.externals))?,
+            templates: setup.locate(
+                &["templates"],
+                "",
+                &either(own.templates, preset.templates),
+            )?,
+            externals: setup.locate(
+                &["externals"],
+                "",
+                &either(own.externals, preset.externals),
+            )?,
             extensions: either(own.extensions, preset.extensions),
             exclude: either(own.exclude, preset.exclude),
+            flags: [own.flags, preset.flags].concat(),
+            flag_files: [own.flag_files, preset.flag_files].concat(),
             definitions: either(own.definitions, preset.definitions),
             template_imports: either(own.template_imports, preset.template_imports),
             tool_sources: either(own.tool_sources, preset.tool_sources),
@@ -164,12 +178,14 @@ impl BuildRules {
                 externals: overlay(own.bazel.externals, preset.bazel.externals, |own, _| own),
             },
             lists,
-            switches,
+            switches_off,
+            own: additions,
+            places: setup.places.clone(),
         })
     }
 
     pub fn is_on(&self, switch: Switch) -> bool {
-        self.switches.contains(&switch)
+        !self.switches_off.contains(&switch)
     }
 
     pub fn kind_name(&self, index: usize) -> &str {
@@ -221,28 +237,4 @@ fn overlay<K: std::hash::Hash + Eq, V>(
         own.insert(key, merged);
     }
     own
-}
-
-fn locate(key: &str, folder: &str, path: &str) -> Result<String> {
-    let outside = || Diagnostic::error(format!("`{path}` in `build.{key}` leaves the checkout"));
-    Ok(paths::join(folder, path).ok_or_else(outside)?)
-}
-
-fn check_kinds(kinds: &IndexMap<String, Kind>) -> Result<()> {
-    let mut errors = Diagnostics::default();
-    for (name, kind) in kinds {
-        for unknown in kind.may_include.iter().filter(|other| !kinds.contains_key(*other)) {
-            let message = format!("unknown kind `{unknown}` in `build.kinds.{name}.may_include`");
-            errors.push(
-                Diagnostic::error(message).suggest(unknown, kinds.keys().map(String::as_str)),
-            );
-        }
-    }
-    let mut unnamed = kinds.iter().filter(|(_, kind)| kind.named_after_folder);
-    if let (Some((one, _)), Some((other, _))) = (unnamed.next(), unnamed.next()) {
-        errors.push(Diagnostic::error(format!(
-            "the kinds `{one}` and `{other}` both have `named_after_folder`"
-        )));
-    }
-    errors.or(())
 }
