@@ -79,6 +79,7 @@ impl Checkout {
             build.lists = era.lists.unwrap_or(build.lists);
         }
         layers::add(&mut rules, settings.rules, settings_source)?;
+        rules.vocabulary.reserved = preset.reserved;
 
         let folders = |key, own: Option<Vec<String>>, preset| {
             own.map_or(Ok(preset), |own| template_folders(inputs, &places, key, &own))

@@ -4,6 +4,7 @@ use super::sign::Sign;
 use super::timeline::Timeline;
 use crate::base::inputs::Inputs;
 use crate::base::{Result, Source, toml_file};
+use crate::def::Reserved;
 use crate::output::header::HeaderFormat;
 use crate::project::bundled;
 use crate::rules::RulesFile;
@@ -25,6 +26,8 @@ pub struct Preset {
     pub languages: IndexMap<String, PresetLanguage>,
     pub header: HeaderFormat,
     pub rules: RulesFile,
+    #[serde(default)]
+    pub reserved: Reserved,
     /// Its own eras, if not those of `timeline.toml`.
     timeline: Option<Timeline>,
 }

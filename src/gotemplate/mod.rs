@@ -24,6 +24,6 @@ pub use format::printf;
 pub(crate) use host::symbols;
 pub use host::{Host, Shape, Symbol};
 pub use library::{Library, Outcome};
-pub use syntax::{Template, Vocabulary};
+pub use syntax::{Template, Vocabulary, refuse_conflict};
 pub use text::Text;
 pub use value::Value;

@@ -4,6 +4,7 @@ use crate::dawn::build_rules::Bazel;
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::condition::Literal;
 use crate::dawn::graph::groups::Group;
+use crate::dawn::graph::ids::ExternalId;
 
 /// The label that holds when `variable` does, or with `negated` when it does not. Platforms
 /// have no negative form, and templates test for those through a default branch.
@@ -37,7 +38,7 @@ pub fn external_entries(bazel: &Bazel, name: &str) -> Result<String, String> {
 
 /// Whether the group has a dependency that Bazel can build.
 pub fn has_dependencies(bazel: &Bazel, graph: &Graph, group: &Group) -> bool {
-    let has_labels = |&id: &usize| {
+    let has_labels = |&id: &ExternalId| {
         bazel.externals.get(&graph.externals[id].name).is_some_and(|labels| !labels.is_empty())
     };
     !group.dependencies.internal.is_empty() || group.dependencies.external.iter().any(has_labels)

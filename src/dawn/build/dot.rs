@@ -1,7 +1,7 @@
 //! The dependencies of each kind of target, for Graphviz.
 
 use crate::dawn::graph::Graph;
-use crate::dawn::graph::sources::KindId;
+use crate::dawn::graph::ids::{KindId, TargetId};
 use std::collections::BTreeSet;
 
 const STYLE: &str = r#"  node [shape=box, style="filled,rounded", fillcolor=yellow, fontname=Courier, fontsize=14];
@@ -10,8 +10,8 @@ const STYLE: &str = r#"  node [shape=box, style="filled,rounded", fillcolor=yell
 /// The targets of `kind`, and in grey the targets of other kinds that they depend on.
 pub fn render(graph: &Graph, kind: KindId, title: &str) -> String {
     let targets = &graph.layout.targets;
-    let name = |id: usize| quote(&targets[id].name);
-    let own = (0..targets.len()).filter(|&id| targets[id].kind == kind);
+    let name = |id: TargetId| quote(&targets[id].name);
+    let own = targets.ids().filter(|&id| targets[id].kind == kind);
     let edges = own
         .clone()
         .flat_map(|from| graph.links.targets[from].internal.iter().map(move |&to| (from, to)));

@@ -15,7 +15,7 @@ use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result, Span, names, paths};
 use crate::dawn::build_rules::{BuildRules, BuildSetup, Switch};
 use crate::dawn::graph::Graph;
-use crate::dawn::graph::layout::FolderId;
+use crate::dawn::graph::ids::FolderId;
 use crate::output::header::HeaderFormat;
 use crate::output::plan::{Output, Plan, Remark};
 use existing::Existing;
@@ -96,7 +96,8 @@ impl Stage<'_> {
         let is_wanted = |(_, path): &(FolderId, String)| {
             self.plan.wants(path) && !existing.is_hand_written(path)
         };
-        let (folders, paths): (Vec<_>, Vec<_>) = paths.enumerate().filter(is_wanted).unzip();
+        let (folders, paths): (Vec<_>, Vec<_>) =
+            self.graph.layout.folders.ids().zip(paths).filter(is_wanted).unzip();
         if folders.is_empty() {
             return Ok(());
         }
@@ -120,7 +121,7 @@ impl Stage<'_> {
     }
 
     fn add_dot_files(&self) -> Result<()> {
-        self.rules.kinds.keys().enumerate().try_for_each(|(kind, name)| {
+        self.rules.each_kind().try_for_each(|(kind, name, _)| {
             let path = Plan::locate(&self.rules.sources, &format!("{name}.dot"))
                 .map_err(Diagnostic::error)?;
             self.add_untemplated(path, "//", dot::render(self.graph, kind, name))

@@ -7,7 +7,7 @@ use crate::base::{Diagnostic, Diagnostics, Result, Source, paths};
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::functions::Engine;
 use crate::dawn::graph::Graph;
-use crate::dawn::graph::layout::FolderId;
+use crate::dawn::graph::ids::{FolderId, Id};
 use crate::render::tera;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -90,9 +90,9 @@ impl<'a> Renderer<'a> {
     pub fn render(&self, template: &Template, folders: &[FolderId]) -> Result<Vec<String>> {
         let first_failure = AtomicUsize::new(usize::MAX);
         let attempt = |&folder: &FolderId| {
-            (folder < first_failure.load(Ordering::Relaxed)).then(|| {
+            (folder.position() < first_failure.load(Ordering::Relaxed)).then(|| {
                 self.render_one(template, folder).inspect_err(|_| {
-                    first_failure.fetch_min(folder, Ordering::Relaxed);
+                    first_failure.fetch_min(folder.position(), Ordering::Relaxed);
                 })
             })
         };

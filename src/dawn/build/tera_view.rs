@@ -4,28 +4,29 @@ use super::bazel;
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::condition::{Clause, Condition, Literal, Operators};
-use crate::dawn::graph::externals::ExternalId;
 use crate::dawn::graph::groups::Group;
-use crate::dawn::graph::layout::{FileId, FolderId, Role, TargetId};
+use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, Table, TargetId};
+use crate::dawn::graph::layout::Role;
 use tera::{Context, Map, Value, value::Key};
 
 pub struct View {
-    folders: Vec<Value>,
+    folders: Table<FolderId, Value>,
     project: Value,
 }
 
 impl View {
     pub fn new(graph: &Graph, rules: &BuildRules) -> Self {
-        let mut builder = Builder { graph, rules, targets: Vec::new(), externals: Vec::new() };
+        let mut builder =
+            Builder { graph, rules, targets: Table::default(), externals: Table::default() };
         builder.targets =
-            (0..graph.layout.targets.len()).map(|id| object(builder.summary(id))).collect();
-        builder.externals = (0..graph.externals.len()).map(|id| builder.external(id)).collect();
-        let folders: Vec<Value> =
-            (0..graph.layout.folders.len()).map(|id| builder.folder(id)).collect();
+            graph.layout.targets.ids().map(|id| object(builder.summary(id))).collect();
+        builder.externals = graph.externals.ids().map(|id| builder.external(id)).collect();
+        let folders: Table<FolderId, Value> =
+            graph.layout.folders.ids().map(|id| builder.folder(id)).collect();
         let project = object([
             ("sources", rules.sources.as_str().into()),
-            ("folders", list(&folders, Value::clone)),
-            ("externals", list(&builder.externals, Value::clone)),
+            ("folders", list(folders.iter(), Value::clone)),
+            ("externals", list(builder.externals.iter(), Value::clone)),
             ("templates", list(&graph.layout.templates, |path| path.as_str().into())),
         ]);
         Self { folders, project }
@@ -43,8 +44,8 @@ struct Builder<'a> {
     graph: &'a Graph,
     rules: &'a BuildRules,
     /// What is shown of each target and external as a dependency, made once and shared.
-    targets: Vec<Value>,
-    externals: Vec<Value>,
+    targets: Table<TargetId, Value>,
+    externals: Table<ExternalId, Value>,
 }
 
 type Fields = Vec<(&'static str, Value)>;

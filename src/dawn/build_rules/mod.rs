@@ -8,6 +8,7 @@ use super::preset;
 use super::settings::Places;
 use super::sign::Sign;
 use crate::base::inputs::Inputs;
+use crate::dawn::graph::ids::{Id, KindId};
 
 use crate::base::{Diagnostics, Result, paths};
 use indexmap::IndexMap;
@@ -188,8 +189,16 @@ impl BuildRules {
         !self.switches_off.contains(&switch)
     }
 
-    pub fn kind_name(&self, index: usize) -> &str {
-        self.kinds.get_index(index).map_or("", |(name, _)| name)
+    pub fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[id.position()]
+    }
+
+    pub fn each_kind(&self) -> impl Iterator<Item = (KindId, &String, &Kind)> {
+        self.kinds.iter().enumerate().map(|(at, (name, kind))| (KindId::at(at), name, kind))
+    }
+
+    pub fn kind_name(&self, id: KindId) -> &str {
+        self.kinds.get_index(id.position()).map_or("", |(name, _)| name)
     }
 
     /// A path in the source tree, as a path from the root.

@@ -1,9 +1,10 @@
 //! What the `BUILD.cfg` files and the kinds add to folders and targets.
 
 use super::condition::Condition;
-use super::externals::{External, ExternalId};
+use super::externals::External;
+use super::ids::{ExternalId, FolderId, KindId, Table, TargetId};
 use super::json::{Findings, Reader, Text};
-use super::layout::{FolderId, Layout, TargetId};
+use super::layout::Layout;
 use super::pattern;
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Result, Source, Span, paths};
@@ -15,10 +16,8 @@ pub const CONFIG_FILE: &str = "BUILD.cfg";
 
 #[derive(Debug)]
 pub struct Configuration {
-    /// By folder.
-    pub folder_conditions: Vec<Condition>,
-    /// By target.
-    pub targets: Vec<TargetOptions>,
+    pub folder_conditions: Table<FolderId, Condition>,
+    pub targets: Table<TargetId, TargetOptions>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,16 +36,16 @@ pub(super) struct Configurer<'a> {
     pub tree: &'a [&'a str],
     pub layout: &'a Layout,
     /// `None` if they could not be read.
-    pub externals: Option<&'a [External]>,
+    pub externals: Option<&'a Table<ExternalId, External>>,
 }
 
 impl Configurer<'_> {
     pub fn run(&self, findings: &mut Findings) -> Configuration {
         let inherits = self.rules.is_on(Switch::InheritConditions);
         let kind_conditions = self.kind_conditions(findings);
-        let mut folder_conditions: Vec<Condition> = Vec::new();
-        let mut targets = vec![TargetOptions::default(); self.layout.targets.len()];
-        for (id, folder) in self.layout.folders.iter().enumerate() {
+        let mut folder_conditions = Table::<FolderId, Condition>::default();
+        let mut targets = self.layout.targets.map(|_| TargetOptions::default());
+        for (id, folder) in self.layout.folders.entries() {
             let errors_before = findings.errors.0.len();
             let mut condition = self.read_folder(id, &mut targets, findings).unwrap_or_default();
             if findings.errors.0.len() > errors_before {
@@ -66,7 +65,7 @@ impl Configurer<'_> {
         Configuration { folder_conditions, targets }
     }
 
-    fn kind_conditions(&self, findings: &mut Findings) -> Vec<Condition> {
+    fn kind_conditions(&self, findings: &mut Findings) -> Table<KindId, Condition> {
         let apply = self.rules.is_on(Switch::KindConditions);
         let conditions = self.rules.kinds.iter().map(|(name, kind)| {
             let text = if apply { kind.condition.as_str() } else { "" };
@@ -99,7 +98,7 @@ impl Configurer<'_> {
     fn read_folder(
         &self,
         folder: FolderId,
-        targets: &mut [TargetOptions],
+        targets: &mut Table<TargetId, TargetOptions>,
         findings: &mut Findings,
     ) -> Option<Condition> {
         let source = findings.errors.absorb(self.config_of(folder))??;
@@ -108,7 +107,7 @@ impl Configurer<'_> {
         let keys: Vec<&str> =
             self.rules.kinds.keys().map(String::as_str).chain(["Condition"]).collect();
         let fields = reader.fields(Some(&document), &keys);
-        for (kind, (name, rule)) in self.rules.kinds.iter().enumerate() {
+        for (kind, name, rule) in self.rules.each_kind() {
             let Some((key, value)) = fields.entry(name) else { continue };
             let Some(target) = self.layout.target_in(folder, kind) else {
                 let stems = rule.stems.iter().map(|stem| format!("{stem}.*"));
@@ -154,8 +153,12 @@ impl Configurer<'_> {
 
     fn targets_matching(&self, wanted: &Text, findings: &mut Findings) -> Vec<TargetId> {
         let names = self.layout.targets.iter().map(|target| target.name.as_str());
-        let matching =
-            names.clone().enumerate().filter(|(_, name)| pattern::matches(&wanted.value, name));
+        let matching = self
+            .layout
+            .targets
+            .ids()
+            .zip(names.clone())
+            .filter(|(_, name)| pattern::matches(&wanted.value, name));
         let ids: Vec<TargetId> = matching.map(|(id, _)| id).collect();
         if ids.is_empty() {
             let error = Diagnostic::error(format!("`{}` matches no target", wanted.value));
@@ -166,7 +169,7 @@ impl Configurer<'_> {
 
     fn external_named(&self, name: &Text, findings: &mut Findings) -> Option<ExternalId> {
         let names = self.externals?.iter().map(|external| external.name.as_str());
-        let id = names.clone().position(|known| known == name.value);
+        let id = self.externals?.find(&name.value, |external| &external.name);
         if id.is_none() {
             let message = format!("`{}` is not declared in `{}`", name.value, self.rules.externals);
             findings

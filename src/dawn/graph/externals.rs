@@ -1,11 +1,9 @@
 //! The libraries outside the source tree, as `externals.json` declares them.
 
 use super::condition::Condition;
+use super::ids::{ExternalId, Table};
 use super::json::{Findings, Reader};
 use crate::base::inputs::Inputs;
-
-/// An index into the externals, which are sorted by name.
-pub type ExternalId = usize;
 
 #[derive(Debug)]
 pub struct External {
@@ -15,7 +13,11 @@ pub struct External {
 }
 
 /// `None` if the file cannot be read or parsed.
-pub(super) fn load(inputs: &Inputs, path: &str, findings: &mut Findings) -> Option<Vec<External>> {
+pub(super) fn load(
+    inputs: &Inputs,
+    path: &str,
+    findings: &mut Findings,
+) -> Option<Table<ExternalId, External>> {
     let source = findings.errors.absorb(inputs.source(path))?;
     let mut reader = Reader { source: &source, findings };
     let document = reader.document()?;
@@ -30,5 +32,5 @@ pub(super) fn load(inputs: &Inputs, path: &str, findings: &mut Findings) -> Opti
         });
     }
     externals.sort_by(|a, b| a.name.cmp(&b.name));
-    Some(externals)
+    Some(externals.into())
 }

@@ -3,7 +3,8 @@
 use super::condition::Condition;
 use super::configure::Configuration;
 use super::externals::External;
-use super::layout::{FileId, Layout, Role, TargetId};
+use super::ids::{ExternalId, FileId, Table, TargetId};
+use super::layout::{Layout, Role};
 use super::link::Dependencies;
 use std::collections::BTreeMap;
 
@@ -24,7 +25,7 @@ pub struct Groups {
 
 pub(super) struct Grouper<'a> {
     pub layout: &'a Layout,
-    pub externals: &'a [External],
+    pub externals: &'a Table<ExternalId, External>,
     pub configuration: &'a Configuration,
     /// Whether conditions leave out what the target's own condition says.
     pub assume_target_condition: bool,

@@ -3,23 +3,20 @@
 //! Folders and files are stored in the order of their paths and targets in the order of their
 //! names, so sorting ids sorts by those too, and a folder comes before its subfolders.
 
+use super::ids::{FileId, FolderId, KindId, Table, TargetId};
 use super::scan::Scan;
-use super::sources::{KindId, SourceFile};
+use super::sources::SourceFile;
 use crate::base::{Diagnostic, Diagnostics, paths};
 use crate::dawn::build_rules::BuildRules;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub type FolderId = usize;
-pub type TargetId = usize;
-pub type FileId = usize;
-
 /// Paths in it start at the top of the source tree.
 #[derive(Debug)]
 pub struct Layout {
-    pub folders: Vec<Folder>,
-    pub targets: Vec<Target>,
-    pub files: Vec<File>,
+    pub folders: Table<FolderId, Folder>,
+    pub targets: Table<TargetId, Target>,
+    pub files: Table<FileId, File>,
     /// The templates that write sources.
     pub templates: Vec<String>,
 }
@@ -92,9 +89,9 @@ impl Layout {
         let homes: BTreeSet<_> = sources.iter().map(|(source, _)| home(source)).collect();
         let templates = sources.iter().filter(|(source, _)| source.output.is_some());
         let mut layout = Self {
-            folders: Vec::new(),
-            targets: Vec::new(),
-            files: Vec::new(),
+            folders: Table::default(),
+            targets: Table::default(),
+            files: Table::default(),
             templates: templates.map(|(source, _)| source.path.to_owned()).collect(),
         };
         let folder_ids = layout.add_folders(homes.iter().map(|(folder, _)| *folder));
@@ -103,24 +100,27 @@ impl Layout {
             homes.iter().map(|&home| (target_name(home, rules), home)).collect();
         named.sort();
         let mut target_ids = BTreeMap::new();
-        for (id, (name, (path, kind))) in named.into_iter().enumerate() {
+        for (name, (path, kind)) in named {
             let folder = folder_ids[path];
-            target_ids.insert((path, kind), id);
-            layout.folders[folder].targets.push(id);
-            layout.targets.push(Target {
+            let id = layout.targets.push(Target {
                 name,
                 kind,
                 folder,
                 files: Vec::new(),
                 generated: BTreeSet::new(),
             });
+            target_ids.insert((path, kind), id);
+            layout.folders[folder].targets.push(id);
         }
 
+        let mut files = Vec::new();
         for (source, scan) in sources {
-            layout.add_files(&source, scan, target_ids[&home(&source)], rules);
+            let target = target_ids[&home(&source)];
+            layout.targets[target].generated.extend(source.output.map(str::to_owned));
+            files.extend(files_from(&source, scan, target, rules));
         }
-        layout.files.sort_by(|a, b| a.path.cmp(&b.path));
-        layout.files.dedup_by(|later, kept| {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|later, kept| {
             let clash = later.path == kept.path;
             // Two templates for one file are for the `sources` stage to report.
             if clash && later.role != kept.role {
@@ -134,7 +134,8 @@ impl Layout {
             }
             clash
         });
-        for (id, file) in layout.files.iter().enumerate() {
+        layout.files = files.into();
+        for (id, file) in layout.files.entries() {
             layout.targets[file.target].files.push(id);
         }
         layout
@@ -148,54 +149,28 @@ impl Layout {
         let all: BTreeSet<_> =
             used.flat_map(|path| std::iter::successors(Some(path), up)).collect();
         let mut ids = BTreeMap::<&str, FolderId>::new();
-        for (id, path) in all.into_iter().enumerate() {
+        for path in all {
             let parent = up(&path).map(|parent| ids[parent]);
-            if let Some(parent) = parent {
-                self.folders[parent].subfolders.push(id);
-            }
-            self.folders.push(Folder {
+            let id = self.folders.push(Folder {
                 path: path.to_owned(),
                 parent,
                 subfolders: Vec::new(),
                 targets: Vec::new(),
             });
+            if let Some(parent) = parent {
+                self.folders[parent].subfolders.push(id);
+            }
             ids.insert(path, id);
         }
         ids
     }
 
-    /// Adds a file on disk and those that come from it.
-    fn add_files(&mut self, source: &SourceFile, scan: Scan, target: TargetId, rules: &BuildRules) {
-        let mut add = |path: &str, role, scan| {
-            self.files.push(File {
-                path: path.to_owned(),
-                role,
-                target,
-                origin: source.path.to_owned(),
-                scan,
-            });
-        };
-        let built = source.output.unwrap_or(source.path);
-        let stem = built.rsplit_once('.').map_or(built, |(stem, _)| stem);
-        for extension in &rules.kinds[source.kind].generates {
-            add(&format!("{stem}.{extension}"), Role::Derived, Arc::default());
-        }
-        if !scan.is_ignored {
-            let scan = Arc::new(scan);
-            if source.output.is_some() {
-                add(source.path, Role::Template, scan.clone());
-            }
-            add(built, Role::Source, scan);
-        }
-        self.targets[target].generated.extend(source.output.map(str::to_owned));
-    }
-
     pub fn folder_at(&self, path: &str) -> Option<FolderId> {
-        self.folders.binary_search_by(|folder| folder.path.as_str().cmp(path)).ok()
+        self.folders.find(path, |folder| &folder.path)
     }
 
     pub fn file_at(&self, path: &str) -> Option<FileId> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+        self.files.find(path, |file| &file.path)
     }
 
     pub fn target_in(&self, folder: FolderId, kind: KindId) -> Option<TargetId> {
@@ -211,13 +186,40 @@ impl Layout {
     }
 }
 
+/// A file on disk and those that come from it.
+fn files_from(source: &SourceFile, scan: Scan, target: TargetId, rules: &BuildRules) -> Vec<File> {
+    let mut files = Vec::new();
+    let mut add = |path: &str, role, scan| {
+        files.push(File {
+            path: path.to_owned(),
+            role,
+            target,
+            origin: source.path.to_owned(),
+            scan,
+        });
+    };
+    let built = source.output.unwrap_or(source.path);
+    let stem = built.rsplit_once('.').map_or(built, |(stem, _)| stem);
+    for extension in &rules.kind(source.kind).generates {
+        add(&format!("{stem}.{extension}"), Role::Derived, Arc::default());
+    }
+    if !scan.is_ignored {
+        let scan = Arc::new(scan);
+        if source.output.is_some() {
+            add(source.path, Role::Template, scan.clone());
+        }
+        add(built, Role::Source, scan);
+    }
+    files
+}
+
 /// The folder and kind of a file's target.
 fn home<'a>(source: &SourceFile<'a>) -> (&'a str, KindId) {
     (paths::parent(source.path), source.kind)
 }
 
 pub fn target_name((folder, kind): (&str, KindId), rules: &BuildRules) -> String {
-    if rules.kinds[kind].named_after_folder {
+    if rules.kind(kind).named_after_folder {
         folder.to_owned()
     } else {
         format!("{folder}:{}", rules.kind_name(kind))

@@ -1,8 +1,8 @@
 //! From direct includes to the dependencies of files and targets, which must have no cycle.
 
 use super::configure::Configuration;
-use super::externals::ExternalId;
-use super::layout::{FileId, Layout, TargetId};
+use super::ids::{ExternalId, FileId, Id, Table, TargetId};
+use super::layout::Layout;
 use super::order::{self, Order};
 use super::resolve::{Places, Resolved};
 use super::scan::Include;
@@ -23,10 +23,10 @@ impl Dependencies {
 
 #[derive(Debug)]
 pub struct Links {
-    /// By file: all that it includes, at any depth.
-    pub files: Vec<Dependencies>,
-    /// By target: all that its files include and its options add, except itself.
-    pub targets: Vec<Dependencies>,
+    /// All that a file includes, at any depth.
+    pub files: Table<FileId, Dependencies>,
+    /// All that a target's files include and its options add, except itself.
+    pub targets: Table<TargetId, Dependencies>,
 }
 
 /// Why one target depends on another.
@@ -48,8 +48,8 @@ impl Linker<'_> {
         self.report_include_cycles(&order, errors);
         self.report_target_cycles(&order, errors);
 
-        let (mut internal, mut external) = (Union::default(), Union::default());
-        let mut files = vec![Dependencies::default(); self.layout.files.len()];
+        let (mut internal, mut external) = (Union::new(), Union::new());
+        let mut files = self.layout.files.map(|_| Dependencies::default());
         for &file in &order.leaves_first {
             external.add(&self.resolved.externals[file]);
             for &(included, _) in &self.resolved.files[file] {
@@ -60,8 +60,8 @@ impl Linker<'_> {
             files[file] = Dependencies { internal: internal.take(), external: external.take() };
         }
 
-        let mut targets = Vec::new();
-        for (id, options) in self.configuration.targets.iter().enumerate() {
+        let mut targets = Table::default();
+        for (id, options) in self.configuration.targets.entries() {
             options.internal.iter().for_each(|(other, _)| internal.add(&[*other]));
             external.add(&options.external);
             for &file in &self.layout.targets[id].files {
@@ -75,7 +75,7 @@ impl Linker<'_> {
         Links { files, targets }
     }
 
-    fn report_include_cycles(&self, order: &Order, errors: &mut Diagnostics) {
+    fn report_include_cycles(&self, order: &Order<FileId>, errors: &mut Diagnostics) {
         for cycle in &order.cycles {
             let steps = cycle.iter().map(|&(id, position)| {
                 let file = &self.layout.files[id];
@@ -86,9 +86,9 @@ impl Linker<'_> {
     }
 
     /// Direct includes suffice: a dependency through other files is a path through their targets.
-    fn report_target_cycles(&self, includes: &Order, errors: &mut Diagnostics) {
-        let mut edges: Vec<Vec<(TargetId, Cause)>> = Vec::new();
-        for (id, options) in self.configuration.targets.iter().enumerate() {
+    fn report_target_cycles(&self, includes: &Order<FileId>, errors: &mut Diagnostics) {
+        let mut edges = Table::<TargetId, Vec<(TargetId, Cause)>>::default();
+        for (id, options) in self.configuration.targets.entries() {
             let mut causes = Vec::new();
             for &file in &self.layout.targets[id].files {
                 for (position, &(included, include)) in self.resolved.files[file].iter().enumerate()
@@ -134,27 +134,30 @@ fn describe_cycle(what: &str, steps: &[(&str, Span)]) -> Diagnostic {
 }
 
 /// Gathers ids, each once, in time that does not depend on how many ids exist.
-#[derive(Default)]
-struct Union {
-    members: Vec<usize>,
+struct Union<I> {
+    members: Vec<I>,
     is_member: Vec<bool>,
 }
 
-impl Union {
-    fn add(&mut self, ids: &[usize]) {
+impl<I: Id> Union<I> {
+    fn new() -> Self {
+        Self { members: Vec::new(), is_member: Vec::new() }
+    }
+
+    fn add(&mut self, ids: &[I]) {
         for &id in ids {
-            if id >= self.is_member.len() {
-                self.is_member.resize(id + 1, false);
+            if id.position() >= self.is_member.len() {
+                self.is_member.resize(id.position() + 1, false);
             }
-            if !std::mem::replace(&mut self.is_member[id], true) {
+            if !std::mem::replace(&mut self.is_member[id.position()], true) {
                 self.members.push(id);
             }
         }
     }
 
     /// The members in order, leaving none.
-    fn take(&mut self) -> Vec<usize> {
+    fn take(&mut self) -> Vec<I> {
         self.members.sort_unstable();
-        self.members.drain(..).inspect(|&id| self.is_member[id] = false).collect()
+        self.members.drain(..).inspect(|&id| self.is_member[id.position()] = false).collect()
     }
 }

@@ -9,6 +9,7 @@ pub mod directives;
 pub mod externals;
 mod flags;
 pub mod groups;
+pub mod ids;
 mod json;
 pub mod layout;
 pub mod link;
@@ -26,8 +27,9 @@ use configure::{Configuration, Configurer};
 use externals::External;
 use flags::Flags;
 use groups::{Grouper, Groups};
+use ids::{ExternalId, FolderId, Id, Table, TargetId};
 use json::Findings;
-use layout::{FolderId, Layout};
+use layout::Layout;
 use link::{Linker, Links};
 use rayon::prelude::*;
 use resolve::{Places, Resolver};
@@ -38,12 +40,11 @@ use sources::SourceFile;
 #[derive(Debug)]
 pub struct Graph {
     pub layout: Layout,
-    pub externals: Vec<External>,
+    pub externals: Table<ExternalId, External>,
     pub configuration: Configuration,
     pub flags: Flags,
     pub links: Links,
-    /// By target.
-    pub groups: Vec<Groups>,
+    pub groups: Table<TargetId, Groups>,
     /// Keys of configuration files that mean nothing where they stand.
     pub idle_keys: Vec<Span>,
 }
@@ -65,7 +66,7 @@ impl Graph {
             rules,
             tree: &tree,
             layout: &layout,
-            externals: externals.as_deref(),
+            externals: externals.as_ref(),
         }
         .run(&mut findings);
         let externals = externals.unwrap_or_default();
@@ -96,8 +97,9 @@ impl Graph {
             .targets
             .par_iter()
             .enumerate()
-            .map(|(id, needs)| grouper.run(id, needs))
-            .collect();
+            .map(|(at, needs)| grouper.run(TargetId::at(at), needs))
+            .collect::<Vec<_>>()
+            .into();
         Ok(Self { layout, externals, configuration, flags, links, groups, idle_keys })
     }
 

@@ -1,16 +1,17 @@
 //! Ordering a directed graph and finding its cycles, without recursion: chains may be long.
 
-/// A node, and the position of one of its edges.
-pub(super) type Edge = (usize, usize);
+use super::ids::{Id, Table};
 
-#[derive(Default)]
-pub(super) struct Order {
+/// A node, and the position of one of its edges.
+pub(super) type Edge<I> = (I, usize);
+
+pub(super) struct Order<I> {
     /// Every node, after all those that it leads to except by a closing edge.
-    pub leaves_first: Vec<usize>,
+    pub leaves_first: Vec<I>,
     /// Cycles that share no node. Those that do usually have one cause, and can be very many.
-    pub cycles: Vec<Vec<Edge>>,
+    pub cycles: Vec<Vec<Edge<I>>>,
     /// Without these edges there would be no cycle. Sorted.
-    pub closing: Vec<Edge>,
+    pub closing: Vec<Edge<I>>,
 }
 
 #[derive(Clone, Copy)]
@@ -21,15 +22,15 @@ enum Visit {
 }
 
 /// `edges` holds for each node where it leads, with anything that explains why.
-pub(super) fn of<Why>(edges: &[Vec<(usize, Why)>]) -> Order {
-    let mut order = Order::default();
-    let mut visits = vec![Visit::Pending; edges.len()];
-    for start in 0..edges.len() {
+pub(super) fn of<I: Id, Why>(edges: &Table<I, Vec<(I, Why)>>) -> Order<I> {
+    let mut order = Order { leaves_first: Vec::new(), cycles: Vec::new(), closing: Vec::new() };
+    let mut visits = edges.map(|_| Visit::Pending);
+    for start in edges.ids() {
         if !matches!(visits[start], Visit::Pending) {
             continue;
         }
         visits[start] = Visit::OnRoute { depth: 0 };
-        let mut route: Vec<Edge> = vec![(start, 0)];
+        let mut route: Vec<Edge<I>> = vec![(start, 0)];
         // No node of the route from this depth on is in a recorded cycle.
         let mut clean_from = 0;
         while let Some(&(node, position)) = route.last() {

@@ -2,8 +2,9 @@
 
 use super::condition::Condition;
 use super::configure::Configuration;
-use super::externals::{External, ExternalId};
-use super::layout::{File, FileId, Layout};
+use super::externals::External;
+use super::ids::{ExternalId, FileId, Table};
+use super::layout::{File, Layout};
 use super::pattern;
 use super::scan::Include;
 use crate::base::inputs::Inputs;
@@ -17,10 +18,8 @@ const MOST_GUESSES: usize = 20;
 
 /// The direct includes of every file, less those that are wrong.
 pub(super) struct Resolved<'a> {
-    /// By file.
-    pub files: Vec<Vec<(FileId, &'a Include)>>,
-    /// By file.
-    pub externals: Vec<Vec<ExternalId>>,
+    pub files: Table<FileId, Vec<(FileId, &'a Include)>>,
+    pub externals: Table<FileId, Vec<ExternalId>>,
 }
 
 /// Finds the lines of includes again. The text of all sources is too much to keep for errors.
@@ -49,7 +48,7 @@ pub(super) struct Resolver<'a> {
     /// Every file in the source tree, sorted.
     pub tree: &'a [&'a str],
     pub layout: &'a Layout,
-    pub externals: &'a [External],
+    pub externals: &'a Table<ExternalId, External>,
     pub configuration: &'a Configuration,
     pub places: &'a Places<'a>,
 }
@@ -58,8 +57,8 @@ impl<'a> Resolver<'a> {
     pub fn run(&self, errors: &mut Diagnostics) -> Resolved<'a> {
         let files = &self.layout.files;
         let ids: HashMap<&str, FileId> =
-            files.iter().map(|file| file.path.as_str()).zip(0..).collect();
-        let conditions: Vec<Condition> = files.iter().map(|file| self.condition_of(file)).collect();
+            files.iter().map(|file| file.path.as_str()).zip(files.ids()).collect();
+        let conditions = files.map(|file| self.condition_of(file));
         let includes = files.iter().flat_map(|file| &file.scan.includes);
         let missing = includes
             .filter_map(|include| paths::below(&self.rules.sources, &include.path))
@@ -84,7 +83,7 @@ impl<'a> Resolver<'a> {
                 } else if let Some(path) = inside.filter(|_| !self.rules.sources.is_empty()) {
                     report(Some(self.missing(include, path, guesses.get(path).copied())));
                 } else {
-                    for (id, library) in self.externals.iter().enumerate() {
+                    for (id, library) in self.externals.entries() {
                         if pattern::matches_any(&library.include_patterns, &include.path) {
                             external.push(id);
                             report(self.check_guard(file, include, &library.condition));
@@ -94,10 +93,10 @@ impl<'a> Resolver<'a> {
             }
             ((internal, external), errors)
         };
-        let ((files, externals), found): ((_, _), Vec<_>) =
+        let ((files, externals), found): ((Vec<_>, Vec<_>), Vec<_>) =
             files.par_iter().map(resolve_file).unzip();
         errors.0.extend(found.into_iter().flatten());
-        Resolved { files, externals }
+        Resolved { files: files.into(), externals: externals.into() }
     }
 
     /// When a file is compiled.
@@ -135,7 +134,7 @@ impl<'a> Resolver<'a> {
 
     fn check_kind(&self, file: &File, include: &Include, included: &File) -> Option<Diagnostic> {
         let kind = self.layout.targets[file.target].kind;
-        let allowed = &self.rules.kinds[kind].may_include;
+        let allowed = &self.rules.kind(kind).may_include;
         let other = self.rules.kind_name(self.layout.targets[included.target].kind);
         if allowed.iter().any(|name| name == other) {
             return None;

@@ -1,11 +1,9 @@
 //! Which files of the tree are sources, and of what kind, from their names alone.
 
+use super::ids::{Id, KindId};
 use super::pattern;
 use crate::base::{HashSet, paths};
 use crate::dawn::build_rules::BuildRules;
-
-/// An index into [`BuildRules::kinds`].
-pub type KindId = usize;
 
 /// A file on disk that takes part in the build.
 pub(super) struct SourceFile<'a> {
@@ -33,7 +31,11 @@ pub(super) fn select<'a>(tree: &[&'a str], rules: &BuildRules) -> Vec<SourceFile
 fn kind_of(name: &str, rules: &BuildRules) -> Option<KindId> {
     let (stem, extension) = name.rsplit_once('.')?;
     rules.extensions.iter().find(|known| *known == extension)?;
-    rules.kinds.values().position(|kind| {
-        pattern::matches_any(&kind.names, name) || pattern::matches_any(&kind.stems, stem)
-    })
+    rules
+        .kinds
+        .values()
+        .position(|kind| {
+            pattern::matches_any(&kind.names, name) || pattern::matches_any(&kind.stems, stem)
+        })
+        .map(KindId::at)
 }

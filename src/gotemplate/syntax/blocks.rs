@@ -18,6 +18,7 @@ const MOST_ERRORS: usize = 20;
 impl Template {
     /// Reports each action that is wrong, up to the first mistake in the nesting of blocks.
     pub fn parse(source: &Arc<Source>, vocabulary: Vocabulary) -> Result<Self> {
+        super::refuse_conflict(source)?;
         let mut parser = Parser {
             source,
             vocabulary,

@@ -1,6 +1,7 @@
 //! From text to a tree in which every name is resolved. pest's types stay inside.
 
 mod blocks;
+mod conflict;
 mod literal;
 mod pipeline;
 mod scope;
@@ -8,6 +9,7 @@ mod tokens;
 pub(super) mod tree;
 mod vocabulary;
 
+pub use conflict::refuse_conflict;
 pub use tree::Template;
 pub use vocabulary::Vocabulary;
 pub(super) use vocabulary::{Builtin, Callee};

@@ -5,8 +5,8 @@ use super::{Function, GraphHost, Member};
 use crate::dawn::build::bazel;
 use crate::dawn::graph::condition::{Condition, Operators};
 use crate::dawn::graph::groups::Group;
-use crate::dawn::graph::layout::{self, FolderId};
-use crate::dawn::graph::sources::KindId;
+use crate::dawn::graph::ids::{FolderId, Id, KindId};
+use crate::dawn::graph::layout::{self};
 use crate::gotemplate::{Fault, Host};
 
 /// The argument at a position, which must be one variant of [`Object`].
@@ -125,7 +125,7 @@ impl<'a> GraphHost<'a> {
             let known: Vec<&str> = self.rules.kinds.keys().map(String::as_str).collect();
             format!("`{name}` is not a kind of target; the kinds are {}", known.join(", "))
         })?;
-        Ok((folder, kind))
+        Ok((folder, KindId::at(kind)))
     }
 
     fn group_argument(&self, args: Args<'_, 'a>) -> Result<&'a Group, Fault> {

@@ -6,7 +6,8 @@ use super::object::{self, Dependent, Index, Object, Value};
 use crate::base::paths;
 use crate::dawn::graph::condition::{self, Clause, Literal, Operators, Parts};
 use crate::dawn::graph::groups::Group;
-use crate::dawn::graph::layout::{FileId, FolderId, Role, TargetId};
+use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, Id, TargetId};
+use crate::dawn::graph::layout::Role;
 use crate::dawn::graph::link;
 use crate::gotemplate::Host;
 use std::rc::Rc;
@@ -49,9 +50,9 @@ impl<'a> GraphHost<'a> {
         let all = 0..self.size(index);
         Some(match (member, index) {
             (Keys, _) => Value::list("[]string", all.map(|at| self.key(&Object::Index(index), at))),
-            (Values, Index::Files) => object::files(all),
-            (Values, Index::Folders) => object::folders(all),
-            (Values, Index::Targets) => object::targets(all),
+            (Values, Index::Files) => object::files(all.map(Id::at)),
+            (Values, Index::Folders) => object::folders(all.map(Id::at)),
+            (Values, Index::Targets) => object::targets(all.map(Id::at)),
             _ => return None,
         })
     }
@@ -139,7 +140,7 @@ impl<'a> GraphHost<'a> {
         })
     }
 
-    fn external(&self, id: usize, member: Member) -> Option<Value<'a>> {
+    fn external(&self, id: ExternalId, member: Member) -> Option<Value<'a>> {
         let external = &self.graph.externals[id];
         Some(match member {
             Name => (&external.name).into(),
@@ -151,8 +152,8 @@ impl<'a> GraphHost<'a> {
     fn dependencies(&self, needs: &link::Dependencies, member: Member) -> Option<Value<'a>> {
         let (internal, external) = (needs.internal.iter().copied(), needs.external.iter().copied());
         let target_is_plain =
-            |&id: &usize| self.graph.configuration.targets[id].condition.is_always();
-        let library_is_plain = |&id: &usize| self.graph.externals[id].condition.is_always();
+            |&id: &TargetId| self.graph.configuration.targets[id].condition.is_always();
+        let library_is_plain = |&id: &ExternalId| self.graph.externals[id].condition.is_always();
         Some(match member {
             Internal => object::targets(internal),
             UnconditionalInternal => object::targets(internal.filter(target_is_plain)),

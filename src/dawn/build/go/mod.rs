@@ -8,7 +8,7 @@ use crate::dawn::build_rules::BuildRules;
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::condition::Operators;
 use crate::dawn::graph::groups::Group;
-use crate::dawn::graph::layout::TargetId;
+use crate::dawn::graph::ids::{FileId, FolderId, Id, TargetId};
 use crate::dawn::graph::link::Dependencies;
 use crate::gotemplate::{Fault, Host, Shape, symbols};
 pub use object::Object;
@@ -133,9 +133,9 @@ impl<'a> Host<'a> for GraphHost<'a> {
             Object::Condition(all) => (&all.0[position]).into(),
             Object::Clause(any) => (&any.0[position]).into(),
             Object::Set(_) => Object::Unit.into(),
-            Object::Index(Index::Files) => Object::File(position).into(),
-            Object::Index(Index::Folders) => Object::Folder(position).into(),
-            Object::Index(Index::Targets) => Object::Target(position).into(),
+            Object::Index(Index::Files) => Object::File(Id::at(position)).into(),
+            Object::Index(Index::Folders) => Object::Folder(Id::at(position)).into(),
+            Object::Index(Index::Targets) => Object::Target(Id::at(position)).into(),
             _ => Value::Nil,
         }
     }
@@ -144,9 +144,9 @@ impl<'a> Host<'a> for GraphHost<'a> {
         let layout = &self.graph.layout;
         match object {
             Object::Set(items) => items[position].into(),
-            Object::Index(Index::Files) => (&layout.files[position].path).into(),
-            Object::Index(Index::Folders) => (&layout.folders[position].path).into(),
-            Object::Index(Index::Targets) => (&layout.targets[position].name).into(),
+            Object::Index(Index::Files) => (&layout.files[FileId::at(position)].path).into(),
+            Object::Index(Index::Folders) => (&layout.folders[FolderId::at(position)].path).into(),
+            Object::Index(Index::Targets) => (&layout.targets[TargetId::at(position)].name).into(),
             _ => Value::Nil,
         }
     }

@@ -1,9 +1,7 @@
 //! The graph as Go templates hold it: handles, under the names of the Go tool's types.
 
 use crate::dawn::graph::condition::{Clause, Condition, Literal, Parts};
-use crate::dawn::graph::externals::ExternalId;
-use crate::dawn::graph::layout::{FileId, FolderId, TargetId};
-use crate::dawn::graph::sources::KindId;
+use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, KindId, TargetId};
 use crate::gotemplate;
 use std::rc::Rc;
 
