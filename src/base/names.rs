@@ -49,7 +49,14 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter(|name| *name != word && name.len().abs_diff(word.len()) <= allowed)
         .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
-        .min()
+        // Of two that are equally near, the one with the same letters: `lnit` is `lint`, not `init`.
+        .min_by_key(|&(distance, name)| {
+            (
+                distance,
+                lower.chars().filter(|&letter| !name.to_lowercase().contains(letter)).count(),
+                name,
+            )
+        })
         .map(|(_, name)| name)
 }
 

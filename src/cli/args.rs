@@ -204,10 +204,18 @@ impl Arguments {
     /// Exits with 2 on a mistake.
     pub fn from_command_line() -> Self {
         // Go's flag package takes long flags with one dash.
-        let arguments = Self::parse_from(std::env::args_os().map(|word| match word.to_str() {
+        let arguments = Self::try_parse_from(std::env::args_os().map(|word| match word.to_str() {
             Some(flag @ ("-check-stale" | "-dot")) => OsString::from(format!("-{flag}")),
             _ => word,
-        }));
+        }))
+        .unwrap_or_else(|message| match message.print() {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => clap::Error::raw(
+                ErrorKind::Io,
+                format!("cannot write to standard output: {error}\n"),
+            )
+            .exit(),
+            _ => std::process::exit(message.exit_code()),
+        });
         let generates = arguments.stage.is_some()
             || arguments.out.is_some()
             || arguments.dot

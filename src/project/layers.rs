@@ -4,6 +4,7 @@ use super::{LanguageEntry, bundled};
 use crate::base::inputs::Inputs;
 use crate::base::toml_file;
 use crate::base::{Diagnostic, Result, Source, paths};
+use crate::def::syntax::{self, ast::Declaration};
 use crate::rules::{Rules, RulesFile};
 use std::path::Path;
 use std::sync::Arc;
@@ -18,14 +19,18 @@ pub fn common() -> Result<Rules> {
     Ok(rules)
 }
 
-/// The file that the project names, else `<language>.rules.toml` beside the `.def`, else the bundled one.
+/// The file that the project names, else `<language>.rules.toml` beside the `.def`, else the bundled
+/// one of that name, else that of a bundled language which the file imports.
 pub fn of_language(inputs: &Inputs, entry: &LanguageEntry) -> Result<Rules> {
     let beside = Path::new(&entry.def).with_file_name(format!("{}.rules.toml", entry.name));
     let source = match entry.rendering().and_then(|rendering| rendering.rules.as_ref()) {
         Some(path) => Some(inputs.source(path)?),
-        None if bundled::at(&entry.def).is_some() => bundled::rules(&entry.name),
+        None if bundled::at(&entry.def).is_some() => {
+            bundled::rules(&entry.name).or_else(|| bundled::rules(stem(entry)))
+        }
         None => inputs.optional(beside, None)?.or_else(|| bundled::rules(&entry.name)),
     };
+    let source = source.or_else(|| of_imported_language(inputs, entry));
     if source.is_none() {
         refuse_missed_rules(inputs, entry)?;
     }
@@ -34,10 +39,25 @@ pub fn of_language(inputs: &Inputs, entry: &LanguageEntry) -> Result<Rules> {
     Ok(rules)
 }
 
+fn stem(entry: &LanguageEntry) -> &str {
+    paths::file_name(&entry.def).split('.').next().unwrap_or_default()
+}
+
+/// The rules of the first bundled language that the file imports by name.
+fn of_imported_language(inputs: &Inputs, entry: &LanguageEntry) -> Option<Arc<Source>> {
+    let source = inputs.source(&entry.def).ok()?;
+    // Most files name none, and need not be parsed twice.
+    bundled::languages().find(|name| source.text.contains(&format!("\"{name}\"")))?;
+    let file = syntax::parse(&source, &mut Default::default());
+    file.declarations.iter().find_map(|declaration| match declaration {
+        Declaration::Import(name) => bundled::rules(name.text()),
+        _ => None,
+    })
+}
+
 /// A language may have no rules. But if its name only just misses some, it would silently lose its tests.
 fn refuse_missed_rules(inputs: &Inputs, entry: &LanguageEntry) -> Result<()> {
-    let (name, stem) =
-        (&entry.name, paths::file_name(&entry.def).split('.').next().unwrap_or_default());
+    let (name, stem) = (&entry.name, stem(entry));
     let beside = Path::new(&entry.def).with_file_name(format!("{stem}.rules.toml"));
     let own = Some(stem).filter(|_| inputs.exists(&beside));
     let mut near = bundled::languages().map(|name| -> &str { name }).chain(own);

@@ -13,11 +13,14 @@ mod generate;
 mod judges;
 mod lint;
 mod lsp;
+mod ownership;
 mod properties;
 #[cfg(feature = "judges")]
 mod recipes;
 mod resolve;
 mod safety;
+mod settings;
 mod support;
 mod tera;
 mod watch;
+mod writing;

@@ -159,7 +159,7 @@ fn prune_spares_what_is_not_ours() {
 fn a_mistyped_command() {
     let tree = stale_checkout(&[]);
     refused(&tree, "sorces").says("did you mean `sources`");
-    refused(&tree, "lnit").says("did you mean `");
+    refused(&tree, "lnit").says("did you mean `lint`");
     refused(&tree, "tests folder").says("only `sources` takes a folder");
     refused(&tree, "sources tests").says("one stage at a time");
     refused(&tree, "--check --prune");

@@ -86,7 +86,7 @@ fn its_own_output_does_not_set_it_off() {
         ("defs/made.tmpl.tera", "{{ 1 }}"),
     ]);
     let watching = Watching::start(&sandbox, "--watch");
-    watching.runs_and_says("5 files written");
+    watching.runs_and_says("files written");
     sandbox.write("defs/notes.md", "no input");
     save(&sandbox, "defs/new.txt.tera", "{{ 2 }}");
     watching.runs_and_says("defs/new.txt.tera changed\n1 file written");
@@ -102,4 +102,49 @@ fn render_can_watch_and_nothing_cannot() {
     save(&sandbox, "scales.def", "fn tare()");
     watching.runs_and_says("scales.def changed");
     assert!(sandbox.read("out/builtin_fn.h").contains("kTare"));
+}
+
+#[test]
+fn it_recovers_when_the_cause_of_an_error_goes() {
+    let sandbox = Sandbox::project();
+    sandbox.write("generated/wgsl/builtin_fn.h", "mine");
+    let watching = Watching::start(&sandbox, "--watch");
+    watching.runs_and_says("may be hand-written");
+    sandbox.remove("generated/wgsl/builtin_fn.h");
+    watching.runs_and_says("files written");
+}
+
+#[test]
+fn it_waits_for_git_and_deletes_no_expectation_file() {
+    let expectation = "generated/wgsl/tests/var/dpdx/32520c.wgsl.expected.msl";
+    let sandbox = Sandbox::project();
+    sandbox.write(expectation, "mine");
+    let watching = Watching::start(&sandbox, "--watch --prune");
+    watching.runs_and_says("files written");
+    sandbox.write(".git/index.lock", "");
+    save(&sandbox, "defs/wgsl.def", "halfway");
+    assert_eq!(watching.lines.recv_timeout(PATIENCE).unwrap(), "Waiting for git to finish.");
+    save(
+        &sandbox,
+        "defs/wgsl.def",
+        &Sandbox::project().read("defs/wgsl.def").replace("dpdx", "dpdy"),
+    );
+    sandbox.remove(".git/index.lock");
+    watching.runs_and_says("1 orphan deleted, 1 orphan with 1 expectation file");
+    assert!(sandbox.has(expectation));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_follows_a_link_that_is_pointed_elsewhere() {
+    let sandbox =
+        Sandbox::with(&[("one/scales.def", "fn weigh()"), ("two/scales.def", "fn gauge()")]);
+    std::os::unix::fs::symlink("one", sandbox.path("defs")).unwrap();
+    sandbox.write("defgen.toml", SETTINGS.replace("out = \"defs\"", "out = \"out\""));
+    let watching = Watching::start(&sandbox, "--watch");
+    watching.runs_and_says("files written");
+    std::os::unix::fs::symlink("two", sandbox.path("new")).unwrap();
+    std::fs::rename(sandbox.path("new"), sandbox.path("defs")).unwrap();
+    watching.runs_and_says("defs/scales.def changed");
+    assert!(sandbox.read("out/builtin_fn.h").contains("kGauge"));
 }

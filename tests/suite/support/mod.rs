@@ -64,6 +64,22 @@ impl Sandbox {
         self.write(path, text.replace(old, new));
     }
 
+    pub fn remove(&self, path: &str) {
+        fs::remove_file(self.path(path)).unwrap();
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
+    /// Runs git, as an author without settings of their own.
+    #[track_caller]
+    pub fn git(&self, arguments: &str) -> Run {
+        let settings =
+            ["-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "core.autocrlf=false"];
+        Run::of(self.command("git").args(settings).args(arguments.split(' '))).exits(0)
+    }
+
     /// Every file, by its path from the root.
     pub fn snapshot(&self) -> BTreeMap<String, Vec<u8>> {
         files_below(self.root())
