@@ -5,6 +5,7 @@ use super::outputs::{Output, refuse};
 use super::stages::Job;
 use super::template_set::{TESTS, TemplateSet};
 use super::tera::{self, PARTIAL};
+use crate::base::inputs::{Disk, Store};
 use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Source, names, paths};
 use crate::project::{Choice, Project, bundled};
 use std::sync::Arc;
@@ -27,6 +28,12 @@ fn is_unchanged(name: &str, source: &Source) -> bool {
     bundled::template(name).is_some_and(|original| original.text == source.text)
 }
 
+/// An output may lie among the templates. It is read past `Inputs`, so that it does not become an input.
+fn is_generated(project: &Project, path: &str) -> bool {
+    let bytes = Disk.read(&project.inputs.root().join(path));
+    bytes.is_ok_and(|bytes| project.settings.header.owner(&bytes).is_some())
+}
+
 /// Whether the project has its own text for the built-in template `name`.
 pub fn replaces(project: &Project, name: &str) -> Result<bool> {
     let Some(folder) = &project.settings.templates else { return Ok(false) };
@@ -44,7 +51,7 @@ impl<'a> OwnTemplates<'a> {
         for path in files.iter() {
             let name = paths::below(folder, path).unwrap_or(path);
             if !is_template(name) {
-                errors.0.extend(wrong_ending(path, name));
+                errors.0.extend(wrong_ending(path, name).filter(|_| !is_generated(project, path)));
             } else if let Some(source) = errors.absorb(project.inputs.source(path)) {
                 names.push(name);
                 if !is_unchanged(name, &source) {
