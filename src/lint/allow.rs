@@ -1,93 +1,155 @@
 //! Takes out the findings that a comment or `defgen.toml` allows.
 
-use super::{Finding, RULES, Report, UNKNOWN_LINT};
-use crate::base::{Diagnostic, Diagnostics, Source, Span, names};
+use super::{Finding, UNKNOWN_LINT, View, rules};
+use crate::base::{Diagnostic, HashMap, Source, Span, names};
+use crate::def::syntax::ast::Text;
 use crate::snapshot::Loaded;
-use crate::workspace::Workspace;
 use indexmap::IndexMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 const DIRECTIVE: &str = "defgen: allow(";
-/// In `.def` files and in rules files.
-const COMMENT_MARKS: [&str; 2] = ["//", "#"];
 
-pub fn sift(workspace: &Workspace, languages: &[Loaded], mut findings: Vec<Finding>) -> Report {
-    let settings: Vec<_> = workspace
-        .settings
-        .allowed
-        .iter()
-        .map(|(text, at)| (text.split_once(':').unwrap_or((text, "*")), at))
-        .collect();
-    findings.extend(settings.iter().filter_map(|((rule, _), at)| unknown(rule, at)));
-    for source in sources(languages) {
-        let named = directives(&source.span(0..source.text.len()));
-        findings.extend(named.iter().filter_map(|rule| unknown(rule.text(), rule)));
+/// The findings that are allowed, and the others.
+pub fn partition(view: &View, findings: Vec<Finding>) -> (Vec<Finding>, Vec<Finding>) {
+    if findings.is_empty() {
+        return Default::default();
     }
+    let settings: Vec<_> =
+        view.workspace.settings.allowed.iter().map(|(it, _)| split(it)).collect();
+    let languages = [view.focus, view.all].concat();
+    let permits: HashMap<_, _> =
+        files(&languages).map(|it| (&it.source.path, it.permits())).collect();
+    findings.into_iter().partition(|Finding { warning, name, scope }| {
+        let is_its_rule = |rule: &str| warning.rule == Some(rule);
+        let commented = permits.get(&scope.source().path).map_or(&[][..], |all| at(all, scope));
+        settings.iter().any(|(rule, glob)| is_its_rule(rule) && names::matches(glob, name))
+            || commented.iter().any(|permit| is_its_rule(permit.rule.text()))
+    })
+}
 
-    let (allowed, reported): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| {
-        let is_its_rule = |rule: &str| finding.warning.rule == Some(rule);
-        settings
-            .iter()
-            .any(|((rule, name), _)| is_its_rule(rule) && names::matches(name, &finding.name))
-            || directives(&surroundings(&finding.scope)).iter().any(|rule| is_its_rule(rule.text()))
-    });
-    // Languages that import one file find the same in it.
-    let distinct = |findings: Vec<Finding>| {
-        Diagnostics(findings.into_iter().map(|finding| finding.warning).collect()).sorted()
-    };
-    Report { warnings: distinct(reported), allowed: distinct(allowed).0.len() }
+/// The names that are allowed and are no rule.
+pub fn unknown_rules(view: &View) -> Vec<Finding> {
+    let allowed = view.workspace.settings.allowed.iter();
+    let mut findings: Vec<_> =
+        allowed.filter_map(|(text, at)| unknown(split(text).0, at)).collect();
+    let permits = files(view.focus).flat_map(|file| file.permits());
+    findings.extend(permits.filter_map(|permit| unknown(permit.rule.text(), &permit.rule)));
+    findings
+}
+
+/// The `.def` and rules files of some languages.
+pub fn sources<'a>(languages: &[Loaded<'a>]) -> impl Iterator<Item = &'a Arc<Source>> + use<'a> {
+    files(languages).map(|file| file.source)
+}
+
+/// `rule:name`, or `rule` for any name.
+fn split(setting: &str) -> (&str, &str) {
+    setting.split_once(':').unwrap_or((setting, "*"))
 }
 
 fn unknown(rule: &str, at: &Span) -> Option<Finding> {
-    (!RULES.contains(&rule)).then(|| {
+    (!rules().any(|known| known == rule)).then(|| {
         let warning = Diagnostic::warning(UNKNOWN_LINT, format!("there is no lint rule `{rule}`"))
             .at(at)
-            .help(format!("the rules are: {}", RULES.join(", ")))
-            .suggest(rule, RULES.iter().copied());
+            .help(format!("the rules are: {}", Vec::from_iter(rules()).join(", ")))
+            .suggest(rule, rules());
         Finding::new(warning, rule, at)
     })
 }
 
-/// Every file in which a comment could allow something.
-fn sources<'a>(languages: &[Loaded<'a>]) -> impl Iterator<Item = &'a Arc<Source>> {
+/// A file in which a comment could allow something.
+struct File<'a> {
+    source: &'a Arc<Source>,
+    /// `None` for a rules file.
+    text: Option<&'a Text>,
+}
+
+fn files<'a>(languages: &[Loaded<'a>]) -> impl Iterator<Item = File<'a>> + use<'a> {
     let mut by_path = IndexMap::new();
     for Loaded { language, .. } in languages {
-        let model = &language.model;
-        let places = (model.enums.iter().map(|each| &each.decl.name))
-            .chain(model.types.iter().map(|each| &each.decl.name))
-            .chain(model.type_matchers.iter().map(|each| &each.decl.name))
-            .chain(model.enum_matchers.iter().map(|each| &each.decl.name))
-            .chain(model.overloads.iter().map(|each| &each.decl.name))
-            .chain(super::unmatched::rules(&language.rules).into_iter().map(|rule| rule.at));
-        by_path.extend(places.map(|at| (&at.source().path, at.source())));
+        let texts =
+            language.model.texts.iter().map(|it| File { source: &it.source, text: Some(it) });
+        let rules = super::unmatched::rules(&language.rules).into_iter();
+        for file in texts.chain(rules.map(|rule| File { source: rule.at.source(), text: None })) {
+            by_path.entry(&file.source.path).or_insert(file);
+        }
     }
     by_path.into_values()
 }
 
-/// The whole lines of a declaration, with the comment lines directly above it.
-fn surroundings(declaration: &Span) -> Span {
-    let (text, range) = (&declaration.source().text, declaration.range());
-    let mut start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
-    let above = text[..start].split_inclusive('\n').rev();
-    let is_comment = |line: &&str| COMMENT_MARKS.iter().any(|it| line.trim_start().starts_with(it));
-    start -= above.take_while(is_comment).map(str::len).sum::<usize>();
-    let end = text[range.end..].find('\n').map_or(text.len(), |at| range.end + at);
-    declaration.source().span(start..end)
+/// A rule that a comment allows for the declarations on one line.
+struct Permit {
+    line: usize,
+    rule: Span,
 }
 
-/// The rules that the comments in `lines` name.
-fn directives(lines: &Span) -> Vec<Span> {
-    let (text, mut rules) = (lines.text(), Vec::new());
-    for (at, _) in text.match_indices(DIRECTIVE) {
-        let before = text[..at].rsplit('\n').next().unwrap_or_default();
-        if !COMMENT_MARKS.iter().any(|mark| before.contains(mark)) {
-            continue;
+/// Those of the sorted `permits` that are for a line of `declaration`.
+fn at<'a>(permits: &'a [Permit], declaration: &Span) -> &'a [Permit] {
+    if permits.is_empty() {
+        return permits;
+    }
+    let Range { start, end } = declaration.range();
+    let [first, last] = [start, end].map(|byte| declaration.source().line_column(byte).0);
+    let from = permits.partition_point(|permit| permit.line < first);
+    &permits[from..permits.partition_point(|permit| permit.line <= last)]
+}
+
+impl File<'_> {
+    /// A comment is for the line that it ends on, or, with that line to itself, for the line below
+    /// the comments that follow it.
+    fn permits(&self) -> Vec<Permit> {
+        let (source, mut permits) = (self.source, Vec::new());
+        if memchr::memmem::find(source.text.as_bytes(), DIRECTIVE.as_bytes()).is_none() {
+            return permits;
         }
+        // The line of the comment below this one, and the line that it is for.
+        let mut below = (0, 0);
+        for comment in self.comments().into_iter().rev() {
+            let [first, last] = [comment.start, comment.end].map(|byte| source.line_column(byte).0);
+            let before = source.text[..comment.start].trim_end_matches([' ', '\t']);
+            let after = source.text[comment.end..].trim_start_matches([' ', '\t']);
+            let is_alone = (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n');
+            let line = match is_alone {
+                true if below.0 == last + 1 => below.1,
+                true => last + 1,
+                false => last,
+            };
+            if is_alone {
+                below = (first, line);
+            }
+            permits.extend(
+                directives(&source.span(comment)).into_iter().map(|rule| Permit { line, rule }),
+            );
+        }
+        permits.sort_by_key(|permit| permit.line);
+        permits
+    }
+
+    fn comments(&self) -> Vec<Range<usize>> {
+        if let Some(text) = self.text {
+            return text.comments.clone();
+        }
+        let mut start = 0;
+        let lines = self.source.text.split('\n').filter_map(|line| {
+            let line_start = start;
+            start += line.len() + 1;
+            Some(line_start + line.find('#')?..line_start + line.len())
+        });
+        lines.collect()
+    }
+}
+
+/// The rules that a comment names.
+fn directives(comment: &Span) -> Vec<Span> {
+    let (text, mut rules) = (comment.text(), Vec::new());
+    for (at, _) in text.match_indices(DIRECTIVE) {
         let list = text[at + DIRECTIVE.len()..].split([')', '\n']).next().unwrap_or_default();
-        let mut start = lines.range().start + at + DIRECTIVE.len();
+        let mut start = comment.range().start + at + DIRECTIVE.len();
         for word in list.split([',', ' ']) {
-            rules
-                .extend((!word.is_empty()).then(|| lines.source().span(start..start + word.len())));
+            rules.extend(
+                (!word.is_empty()).then(|| comment.source().span(start..start + word.len())),
+            );
             start += word.len() + 1;
         }
     }

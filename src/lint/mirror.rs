@@ -1,51 +1,35 @@
 //! Overloads on which two languages that mirror each other disagree. An overload, a type or an enum
 //! entry that only one of them has is no disagreement.
 
-use super::{Finding, MIRROR_MISMATCH, quoted};
-use crate::base::{Diagnostic, HashMap, HashSet, Result};
+use super::overloads::MOST_COMPARED;
+use super::{Finding, MIRROR_MISMATCH, in_overload, quoted};
+use crate::base::{Diagnostic, HashMap, HashSet};
 use crate::def::shape::{Alignment, Shaped};
-use crate::def::{Model, Name};
+use crate::def::{Group, Intrinsic, Model, Name};
 use crate::derive::Language;
-use crate::snapshot::Loaded;
-use crate::workspace::Workspace;
 
-pub fn check(workspace: &Workspace, languages: &[Loaded]) -> Result<Vec<Finding>> {
+pub fn check(one: &Language, other: &Language) -> Vec<Finding> {
+    let pairs = [Pair::new(one, other), Pair::new(other, one)];
+    let by_name = by_name(other);
     let mut findings = Vec::new();
-    for entry in &workspace.settings.languages {
-        let mirrored =
-            workspace.settings.languages.iter().find(|it| entry.mirrors.as_ref() == Some(&it.name));
-        let Some(other) = mirrored else { continue };
-        if languages.iter().any(|loaded| [&entry.def, &other.def].contains(&&loaded.entry.def)) {
-            let (one, other) = (workspace.load(entry)?, workspace.load(other)?);
-            findings.extend(lacks(one, other));
-            findings.extend(lacks(other, one));
-        }
-    }
-    Ok(findings)
-}
-
-/// Where `narrow` falls short of `wide`.
-fn lacks(narrow: &Language, wide: &Language) -> Vec<Finding> {
-    let pair = Pair { narrow, wide, vocabulary: vocabulary(&narrow.model) };
-    let by_name: HashMap<_, _> =
-        narrow.model.intrinsics.iter().map(|each| ((each.group, &each.name), each)).collect();
-    let mut findings = Vec::new();
-    for intrinsic in &wide.model.intrinsics {
+    for intrinsic in &one.model.intrinsics {
         let Some(twin) = by_name.get(&(intrinsic.group, &intrinsic.name)) else { continue };
-        let theirs = Shaped::all(&narrow.model, twin);
-        for overload in Shaped::all(&wide.model, intrinsic) {
-            let twins: Vec<_> = theirs
-                .iter()
-                .filter_map(|it| Some((it, overload.shape.align(&it.shape)?)))
-                .collect();
-            findings.extend(pair.missing_values(&overload, &twins));
-            findings.extend(pair.other_result(&overload, &twins));
+        if intrinsic.overloads.len().min(twin.overloads.len()) <= MOST_COMPARED {
+            let (ours, theirs) =
+                (Shaped::all(&one.model, intrinsic), Shaped::all(&other.model, twin));
+            findings.extend(pairs[0].lacks(&ours, &theirs));
+            findings.extend(pairs[1].lacks(&theirs, &ours));
         }
     }
     findings
 }
 
-fn vocabulary(model: &Model) -> HashSet<&Name> {
+pub fn by_name(language: &Language) -> HashMap<(Group, &Name), &Intrinsic> {
+    language.model.intrinsics.iter().map(|each| ((each.group, &each.name), each)).collect()
+}
+
+/// The names of the types and the enum entries.
+pub fn vocabulary(model: &Model) -> HashSet<&Name> {
     let entries = model.enums.iter().flat_map(|each| &each.entries).map(|entry| &entry.name);
     model.types.iter().map(|ty| &ty.name).chain(entries).collect()
 }
@@ -60,7 +44,25 @@ struct Pair<'a> {
 /// An overload of the narrow language that shares a call with one of the wide language.
 type Twin<'a> = (&'a Shaped<'a>, Alignment);
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    fn new(narrow: &'a Language, wide: &'a Language) -> Self {
+        Self { narrow, wide, vocabulary: vocabulary(&narrow.model) }
+    }
+
+    /// Where the narrow language's overloads of one name fall short of the wide language's.
+    fn lacks(&self, narrow: &[Shaped], wide: &[Shaped]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for overload in wide {
+            let twins: Vec<_> = narrow
+                .iter()
+                .filter_map(|it| Some((it, overload.shape.align(&it.shape)?)))
+                .collect();
+            findings.extend(self.missing_values(overload, &twins));
+            findings.extend(self.other_result(overload, &twins));
+        }
+        findings
+    }
+
     /// One overload may be split into several in the other language, so all twins count together.
     fn missing_values(&self, overload: &Shaped, twins: &[Twin]) -> Option<Finding> {
         let (first, alignment) = twins.first()?;
@@ -107,5 +109,5 @@ fn finding(message: String, here: &Shaped, there: &Shaped) -> Finding {
     let warning = Diagnostic::warning(MIRROR_MISMATCH, message)
         .at(&here.overload.decl.span)
         .also(&there.overload.decl.span, "its twin");
-    Finding::in_overload(warning, here.overload)
+    in_overload(warning, here.overload)
 }

@@ -1,30 +1,42 @@
 //! Overloads that cannot do what they say.
 
-use super::{Finding, HIDDEN_OVERLOAD, WRONG_RESULT};
-use crate::base::Diagnostic;
+use super::{Finding, HIDDEN_OVERLOAD, WRONG_RESULT, in_overload};
+use crate::base::{Diagnostic, HashMap, HashSet};
 use crate::def::shape::Shaped;
 use crate::def::{Group, Model, Overload, Target};
+use crate::derive::Language;
 
 /// Comparing all pairs is quadratic, and Tint's tables hold no more overloads of a name than this.
-const MOST_HIDERS: usize = 255;
+pub const MOST_COMPARED: usize = 255;
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(language: &Language) -> Vec<Finding> {
+    let model = &language.model;
+    let types: HashSet<_> = model.types.iter().map(|ty| &ty.name).collect();
     let mut findings = Vec::new();
     for intrinsic in &model.intrinsics {
-        let overloads = Shaped::all(model, intrinsic);
-        for (index, later) in overloads.iter().enumerate() {
-            let hider =
-                overloads[..index.min(MOST_HIDERS)].iter().find(|earlier| hides(earlier, later));
-            findings.extend(hider.map(|earlier| hidden(earlier.overload, later.overload)));
+        if intrinsic.overloads.len() > 1 {
+            findings.extend(hidden_among(&Shaped::all(model, intrinsic)));
         }
         // One that is named after no type, as a shorthand is, may return anything.
-        if intrinsic.group == Group::ConstructorsAndConverters
-            && model.types.iter().any(|ty| ty.name == intrinsic.name)
-        {
-            findings.extend(overloads.iter().filter_map(|each| wrong_result(model, each.overload)));
+        if intrinsic.group == Group::ConstructorsAndConverters && types.contains(&intrinsic.name) {
+            findings.extend(
+                intrinsic.overloads.iter().filter_map(|&id| wrong_result(model, &model[id])),
+            );
         }
     }
     findings
+}
+
+fn hidden_among(overloads: &[Shaped]) -> Vec<Finding> {
+    let mut first_of_shape = HashMap::default();
+    let findings = overloads.iter().enumerate().filter_map(|(index, later)| {
+        // Past the limit, a repeated shape is still found.
+        let same = *first_of_shape.entry(&later.shape).or_insert(index);
+        let mut earlier =
+            overloads[..index.min(MOST_COMPARED)].iter().chain(overloads[..index].get(same));
+        Some(hidden(earlier.find(|earlier| hides(earlier, later))?.overload, later.overload))
+    });
+    findings.collect()
 }
 
 fn hides(earlier: &Shaped, later: &Shaped) -> bool {
@@ -39,7 +51,7 @@ fn hidden(earlier: &Overload, later: &Overload) -> Finding {
         .at(&later.decl.name)
         .also(&earlier.decl.name, "the earlier overload")
         .help("remove this one, or narrow the other");
-    Finding::in_overload(warning, later)
+    in_overload(warning, later)
 }
 
 fn wrong_result(model: &Model, overload: &Overload) -> Option<Finding> {
@@ -58,5 +70,5 @@ fn wrong_result(model: &Model, overload: &Overload) -> Option<Finding> {
     let what = overload.returns.as_ref().map_or("nothing".to_owned(), |ty| format!("`{ty}`"));
     let message = format!("`{} {name}` returns {what}, not `{name}`", overload.decl.kind.keyword());
     let place = overload.decl.returns.as_ref().map_or(&overload.decl.name, |ty| &ty.name);
-    Some(Finding::in_overload(Diagnostic::warning(WRONG_RESULT, message).at(place), overload))
+    Some(in_overload(Diagnostic::warning(WRONG_RESULT, message).at(place), overload))
 }

@@ -1,7 +1,7 @@
 //! Rules of the project's own rules files that apply to nothing.
 
 use super::{Finding, UNMATCHED_RULE};
-use crate::base::{Diagnostic, HashSet, Result, Source, Span};
+use crate::base::{Diagnostic, HashSet, Result, Span};
 use crate::def::TemplateKind;
 use crate::derive::Language;
 use crate::project::bundled;
@@ -91,13 +91,13 @@ pub fn rules(rules: &Rules) -> Vec<Candidate<'_>> {
     add!(expand, |rule| Aim::TypeName);
     add!(classes, |rule| Aim::Type(&rule.body));
     add!(spell, |rule| Aim::Type(&rule.body.types));
+    all.retain(|rule| !rule.at.source().is_built_in());
+    if all.is_empty() {
+        return all;
+    }
     let built_in: Vec<_> = bundled::languages().filter_map(bundled::rules).collect();
     // A verbatim copy of a built-in file is as little the user's own.
-    let is_built_in = |source: &Source| {
-        source.path.starts_with(bundled::BUILT_IN)
-            || built_in.iter().any(|it| it.text == source.text)
-    };
-    all.retain(|rule| !is_built_in(rule.at.source()));
+    all.retain(|rule| !built_in.iter().any(|it| it.text == rule.at.source().text));
     all
 }
 

@@ -1,93 +1,88 @@
-//! Template parameters, matchers and types that no signature needs.
+//! Matchers and types that nothing needs.
 
-use super::{Finding, Reach, UNUSED_MATCHER, UNUSED_TEMPLATE, UNUSED_TYPE};
+use super::{Finding, Reach, UNUSED_MATCHER, UNUSED_TYPE, View};
 use crate::base::{Diagnostic, HashSet, Span};
-use crate::def::syntax::ast::{self, MatcherOption};
-use crate::def::{EnumMatcherId, Model, Target, TemplateKind, Ty, TypeId, TypeMatcherId};
-use crate::snapshot::Loaded;
-
-pub fn templates(model: &Model) -> impl Iterator<Item = Finding> {
-    model.overloads.iter().flat_map(|overload| {
-        let templates = overload.templates.iter().zip(overload.templates_in_use());
-        templates.filter(|(_, is_used)| !is_used).map(|(template, _)| {
-            let message = format!(
-                "`{}` does not use its template parameter `{}`",
-                overload.name(),
-                template.name
-            );
-            let warning = Diagnostic::warning(UNUSED_TEMPLATE, message)
-                .at(&template.span)
-                .help("remove it, or use it in the signature");
-            Finding::in_overload(warning, overload)
-        })
-    })
-}
+use crate::def::Model;
+use crate::derive::Language;
+use crate::rules::Pattern;
 
 /// A declaration in a file that several languages import is unused only if none of them uses it.
-pub fn declarations(languages: &[Loaded], reach: Reach) -> Vec<Finding> {
-    let (mut in_use, mut unused) = (HashSet::default(), Vec::new());
-    for Loaded { language, .. } in languages {
-        let mentioned = mentioned(&language.model);
-        for (target, name, scope) in candidates(&language.model) {
-            if mentioned.contains(&target) {
-                in_use.insert(name.to_string());
-            } else if reach == Reach::Project || name.source().imported_at.is_none() {
-                unused.push((target, name, scope));
-            }
+/// A type that only an unused matcher lists counts as used: the matcher is the one to report.
+pub fn declarations(view: &View) -> Vec<Finding> {
+    let place = |name: &'_ Span| (name.source().path.clone(), name.range().start);
+    let languages = || view.focus.iter().map(|loaded| loaded.language);
+    let mut suspects: Vec<_> = languages().flat_map(unused_in).collect();
+    // Nobody can edit a built-in file, and with only some files in view its other users are unknown.
+    suspects.retain(|(_, name, _)| {
+        name.source().imported_at.is_none()
+            || (view.reach == Reach::Project && !name.source().is_built_in())
+    });
+    let files: HashSet<_> = suspects.iter().map(|(_, name, _)| &name.source().path).collect();
+    let mut used_elsewhere = HashSet::default();
+    let others = view.all.iter().filter(|it| !view.is_in_focus(it)).map(|it| it.language);
+    for language in languages().chain(others) {
+        if language.model.texts.iter().any(|text| files.contains(&text.source.path)) {
+            let used = names_in_use(language);
+            let names = candidates(&language.model).map(|(_, name, _)| name);
+            used_elsewhere.extend(names.filter(|name| used.contains(name.text())).map(place));
         }
     }
-    unused.retain(|(_, name, _)| !in_use.contains(&name.to_string()));
-    let findings = unused.into_iter().map(|(target, name, scope)| {
-        let (rule, kind) = match target {
-            Target::Type(_) => (UNUSED_TYPE, "type"),
-            _ => (UNUSED_MATCHER, "matcher"),
-        };
+    suspects.retain(|(_, name, _)| !used_elsewhere.contains(&place(name)));
+    let findings = suspects.into_iter().map(|(rule, name, scope)| {
+        let kind = if rule == UNUSED_TYPE { "type" } else { "matcher" };
         let message = format!("nothing uses the {kind} `{}`", name.text());
-        Finding::new(Diagnostic::warning(rule, message).at(name), name.text(), &scope)
+        Finding::new(Diagnostic::warning(rule, message).at(name), name.text(), scope)
     });
     findings.collect()
 }
 
-/// Each type and matcher, with its name and its whole declaration.
-fn candidates(model: &Model) -> impl Iterator<Item = (Target, &Span, Span)> {
-    let between =
-        |first: &Span, last: &Span| first.source().span(first.range().start..last.range().end);
-    let types = (0..).zip(&model.types).map(move |(index, ty)| {
-        let name = &ty.decl.name;
-        let first = ty.decl.attributes.first().map_or(name, |attribute| &attribute.name);
-        (Target::Type(TypeId(index)), name, between(first, name))
-    });
-    let type_matchers = (0..)
-        .zip(&model.type_matchers)
-        .map(|(index, matcher)| (Target::TypeMatcher(TypeMatcherId(index)), &matcher.decl));
-    let enum_matchers = (0..)
-        .zip(&model.enum_matchers)
-        .map(|(index, matcher)| (Target::EnumMatcher(EnumMatcherId(index)), &matcher.decl));
-    types.chain(type_matchers.chain(enum_matchers).map(move |(target, decl)| {
-        let last = decl.options.last().map_or(&decl.name, |option| match option {
-            MatcherOption::Type(ast::TypeName { name, .. })
-            | MatcherOption::Member { member: name, .. } => name,
-        });
-        (target, &decl.name, between(&decl.name, last))
-    }))
+/// The rule that reports a declaration, its name, and its whole span.
+type Candidate<'a> = (&'static str, &'a Span, &'a Span);
+
+fn candidates(model: &Model) -> impl Iterator<Item = Candidate<'_>> {
+    let types = model.types.iter().map(|ty| (UNUSED_TYPE, &ty.decl.name, &ty.decl.span));
+    let of_types = model.type_matchers.iter().map(|matcher| &matcher.decl);
+    let matchers = of_types.chain(model.enum_matchers.iter().map(|matcher| &matcher.decl));
+    types.chain(matchers.map(|decl| (UNUSED_MATCHER, &decl.name, &decl.span)))
 }
 
-/// A type that only an unused matcher lists counts as used: the matcher is the one to report.
-fn mentioned(model: &Model) -> HashSet<Target> {
-    let mut targets = HashSet::default();
-    let mut types: Vec<&Ty> = Vec::new();
-    for overload in &model.overloads {
-        types.extend(overload.parameters.iter().map(|each| &each.ty).chain(&overload.returns));
+fn unused_in(language: &Language) -> impl Iterator<Item = Candidate<'_>> {
+    let used = names_in_use(language);
+    candidates(&language.model).filter(move |(_, name, _)| !used.contains(name.text()))
+}
+
+/// Names are enough, since no template parameter may have that of a type or a matcher.
+fn names_in_use(language: &Language) -> HashSet<&str> {
+    let mut used = language.model.uses.iter().map(|it| it.declared_at.text()).collect();
+    add_named_by_rules(language, &mut used);
+    used
+}
+
+/// Adds the types that calls can pass although no signature names them.
+fn add_named_by_rules<'a>(language: &'a Language, used: &mut HashSet<&'a str>) {
+    let Language { model, rules, .. } = language;
+    let aliases = language.aliases();
+    let members = aliases.families.values().flatten();
+    let meanings = aliases.by_name.values().chain(members).flat_map(|meaning| meaning.ty.walk());
+    used.extend(meanings.map(|ty| &*ty.name).chain(aliases.by_name.keys().map(|name| &**name)));
+    for rule in &rules.conversions {
+        used.extend(std::iter::once(&rule.id).chain(rule.body.keys()).map(String::as_str));
     }
-    let of_overloads = model.overloads.iter().flat_map(|overload| &overload.templates);
-    for template in of_overloads.chain(model.types.iter().flat_map(|ty| &ty.templates)) {
-        types.extend(template.constraint());
-        if let TemplateKind::Enum(_, Some(matcher)) = template.kind {
-            targets.insert(Target::EnumMatcher(matcher));
+    used.extend(rules.converts_inside.iter().map(|rule| rule.id.as_str()));
+
+    let placeholders = rules.expand.iter().filter(|rule| used.contains(rule.id.as_str()));
+    let mut pending: Vec<_> = placeholders.map(|rule| &rule.body).collect();
+    while let Some(pattern) = pending.pop() {
+        match pattern {
+            Pattern::Named(glob, arguments) => {
+                let names = model.types.iter().map(|ty| &*ty.name);
+                used.extend(names.filter(|name| glob.matches(name)));
+                pending.extend(arguments);
+            }
+            Pattern::Class(name) => pending.extend(rules.class(name)),
+            Pattern::AnyOf(parts) | Pattern::AllOf(parts) => pending.extend(parts),
+            Pattern::Innermost(part) => pending.push(part),
+            Pattern::Not(_) => {}
         }
     }
-    targets.extend(types.into_iter().flat_map(Ty::walk).map(|part| part.target));
-    let listed = model.type_matchers.iter().flat_map(|matcher| &matcher.types);
-    targets.extend(listed.copied().map(Target::Type));
-    targets
 }

@@ -1,0 +1,212 @@
+//! What defgen accepts in a `.def` file and Dawn's own generator refuses. Dawn's build still runs it.
+
+use super::knowledge::KNOWN;
+use super::tokens::{Token, tokens};
+use super::*;
+use crate::base::{Diagnostic, HashSet, paths};
+use crate::def::syntax::ast::{self, MatcherOption, Text};
+use crate::def::{Bearer, Model, Target, Template};
+
+pub fn check(inputs: &Inputs, focus: &[&Language]) -> Result<Vec<Finding>> {
+    let parser = inputs.bytes(&KNOWN.syntax.parser).ok();
+    let knows_implicit = parser.is_none_or(|it| {
+        memchr::memmem::find(&it, KNOWN.syntax.knows_implicit.as_bytes()).is_some()
+    });
+    let mut checker = Checker { inputs, knows_implicit, findings: Vec::new() };
+    let mut seen = HashSet::default();
+    for Language { model, .. } in focus.iter().copied() {
+        let mut imported = HashSet::default();
+        for text in model.texts.iter().filter(|text| !text.source.is_built_in()) {
+            // What is imported twice depends on the language, and all else on the file alone.
+            checker.imports(text, &mut imported);
+            if seen.insert(&text.source.path) {
+                checker.spelling(text);
+            }
+        }
+        checker.declarations(model);
+    }
+    Ok(checker.findings)
+}
+
+struct Checker<'a> {
+    inputs: &'a Inputs,
+    knows_implicit: bool,
+    findings: Vec<Finding>,
+}
+
+impl Checker<'_> {
+    fn refuse(&mut self, at: &Span, what: &str, help: &str) {
+        let warning =
+            Diagnostic::warning(DAWN_SYNTAX, format!("Dawn's own generator refuses {what}"));
+        self.findings.push(Finding::new(warning.at(at).help(help), at.text(), at));
+    }
+
+    fn imports(&mut self, text: &Text, imported: &mut HashSet<Option<String>>) {
+        let source = &text.source;
+        for start in memchr::memmem::find_iter(source.text.as_bytes(), "import") {
+            let mut next = tokens(&source.text[start..]).map(|token| token.range());
+            let (Some(keyword), Some(string)) = (next.next(), next.next()) else { continue };
+            let at = source.span(start + string.start..start + string.end);
+            let comment = text.comments.partition_point(|comment| comment.end <= start);
+            if keyword.len() != "import".len()
+                || !at.text().starts_with('"')
+                || text.comments.get(comment).is_some_and(|comment| comment.contains(&start))
+            {
+                continue;
+            }
+            let path = at.text().trim_matches('"');
+            if path.contains('\\') || !self.inputs.exists(path) {
+                let help = "write the path from the root of the checkout, with `/`";
+                self.refuse(&at, "an import that it cannot find", help);
+            } else if !imported.insert(paths::join("", path)) {
+                self.refuse(&at, "a file that is imported twice", "keep one of the imports");
+            }
+        }
+    }
+
+    fn spelling(&mut self, text: &Text) {
+        let (source, knows_implicit) = (&text.source, self.knows_implicit);
+        // The mark is gone from the decoded text.
+        if self
+            .inputs
+            .bytes(&source.path)
+            .is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
+        {
+            self.refuse(
+                &source.span(0..1),
+                "a byte order mark",
+                "save the file as UTF-8 without one",
+            );
+        }
+        for comment in text.comments.iter().filter(|it| source.text[it.start..].starts_with("/*")) {
+            let at = source.span(comment.start..comment.start + 2);
+            self.refuse(&at, "a `/* */` comment", "use `//`");
+        }
+        let all: Vec<Token> = tokens(&source.text).collect();
+        let text_at =
+            |index: Option<usize>| index.and_then(|it| all.get(it)).map_or("", |it| it.text);
+        // The brackets that are open, each with whether a comma may end it.
+        let mut open: Vec<(&str, bool)> = Vec::new();
+        for (index, token) in all.iter().enumerate() {
+            let [earlier, before] = [2, 1].map(|back| text_at(index.checked_sub(back)));
+            let after = text_at(Some(index + 1));
+            let is_operator = before == "op" || (earlier == "op" && !all[index - 1].is_word());
+            let touches = |text| source.text[token.range().end..].starts_with(text);
+            let mut refuse = |what, help| self.refuse(&source.span(token.range()), what, help);
+            match token.text {
+                "<" | ">" if is_operator && (before == "op" || before == token.text) => {}
+                ">" if before == "-" => {}
+                "(" if earlier == "@" && after == ")" => {
+                    refuse("empty brackets after an attribute", "remove them");
+                    open.push(("(", false));
+                }
+                "[" if knows_implicit => {
+                    refuse("`[…]` for implicit parameters", "put `implicit(…)` before the keyword");
+                    open.push(("[", true));
+                }
+                "(" | "[" | "{" | "<" => {
+                    let declares = matches!(earlier, "fn" | "op" | "ctor" | "conv" | "type");
+                    let lists_templates = token.text == "[" || (token.text == "<" && declares);
+                    open.push((token.text, lists_templates || before == "implicit"));
+                }
+                ")" | "]" | "}" | ">" => {
+                    if token.text == ">" && touches('>') {
+                        refuse("`>>`, which it takes for a shift", "write `> >`");
+                    }
+                    open.pop();
+                }
+                "," => match open.last() {
+                    Some(("{", _)) => refuse("a comma between enum entries", "remove it"),
+                    Some((_, false)) if matches!(after, ")" | ">") => {
+                        refuse("a comma at the end of this list", "remove it")
+                    }
+                    _ => {}
+                },
+                "implicit" if !knows_implicit => {
+                    refuse("`implicit(…)` in this revision", "put `[…]` after the name")
+                }
+                word if word.starts_with('"') => {}
+                word if word.contains(['\u{a0}', '\u{feff}', '\u{b}']) => {
+                    refuse("this kind of space", "use a plain space")
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declarations(&mut self, model: &Model) {
+        for each in &model.enums {
+            self.attributes(&each.decl.attributes, Bearer::Enum);
+            each.decl.entries.iter().for_each(|it| self.attributes(&it.attributes, Bearer::Entry));
+        }
+        model.types.iter().for_each(|ty| self.attributes(&ty.decl.attributes, Bearer::Type));
+
+        let of_types = model.type_matchers.iter().map(|each| &each.decl);
+        let matchers = of_types.chain(model.enum_matchers.iter().map(|each| &each.decl));
+        let names: HashSet<_> = matchers.clone().map(|each| each.name.text()).collect();
+        for option in matchers.flat_map(|matcher| &matcher.options) {
+            if let MatcherOption::Type(ty) = option
+                && names.contains(ty.name.text())
+            {
+                self.refuse(&ty.name, "a matcher among a matcher's options", "list its options");
+            }
+        }
+
+        for overload in &model.overloads {
+            let decl = &overload.decl;
+            self.attributes(&decl.attributes, Bearer::Function);
+            for parameter in &decl.parameters {
+                self.attributes(&parameter.attributes, Bearer::Parameter);
+            }
+            let constraints = decl.explicit.iter().chain(&decl.implicit);
+            let constraints = constraints.filter_map(|each| each.constraint.as_ref());
+            let types = decl.parameters.iter().map(|each| &each.ty).chain(&decl.returns);
+            types.chain(constraints).for_each(|ty| self.literals(ty));
+            self.constrained_arguments(model, overload);
+        }
+    }
+
+    fn attributes(&mut self, attributes: &[ast::Attribute], bearer: Bearer) {
+        for ast::Attribute { name, values } in attributes {
+            if !bearer.built_in().contains(&name.text()) {
+                self.refuse(name, "an attribute that only the rules declare", "remove it");
+            }
+            let stages = values.iter().map(|value| &value.span).filter(|_| name.text() == "stage");
+            for stage in
+                stages.filter(|it| !KNOWN.syntax.stages.iter().any(|known| known == it.text()))
+            {
+                self.refuse(stage, "a stage that only the rules name", "remove it");
+            }
+        }
+    }
+
+    fn literals(&mut self, ty: &ast::TypeName) {
+        if ty.name.text().starts_with(|first: char| first.is_ascii_digit()) {
+            let help = "use a template parameter, or a type that stands for this size";
+            self.refuse(&ty.name, "a number as a template argument", help);
+        }
+        ty.arguments.iter().for_each(|argument| self.literals(argument));
+    }
+
+    /// Where a type constrains its parameter, Dawn's generator wants that very constraint, and no part of it.
+    fn constrained_arguments(&mut self, model: &Model, overload: &crate::def::Overload) {
+        let constraints = overload.templates.iter().filter_map(Template::constraint);
+        let types = overload.parameters.iter().map(|each| &each.ty).chain(&overload.returns);
+        for ty in types.chain(constraints).flat_map(|ty| ty.walk()) {
+            let Target::Type(id) = ty.target else { continue };
+            for (template, argument) in model[id].templates.iter().zip(&ty.arguments) {
+                let given = match argument.target {
+                    Target::Template(index) => overload.templates[index as usize].constraint(),
+                    _ => Some(argument),
+                };
+                if let Some(wanted) = template.constraint()
+                    && given.is_some_and(|given| given.target != wanted.target)
+                {
+                    let help =
+                        format!("use a template parameter that is constrained by `{wanted}`");
+                    self.refuse(&overload.decl.name, &format!("`{argument}` in `{ty}`"), &help);
+                }
+            }
+        }
+    }
+}
