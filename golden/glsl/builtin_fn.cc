@@ -6,7 +6,7 @@
 
 #include <ostream>
 
-namespace tint::glsl {
+namespace lang::glsl {
 
 BuiltinFn ParseBuiltinFn(std::string_view name) {
     for (BuiltinFn fn : kBuiltinFns) {
@@ -427,4 +427,4 @@ bool HasSideEffects(BuiltinFn fn) {
     }
 }
 
-}  // namespace tint::glsl
+}  // namespace lang::glsl

@@ -2,15 +2,15 @@
 //   builtin_fn.h.tera
 // Do not modify this file directly
 
-#ifndef TINT_GLSL_BUILTIN_FN_H_
-#define TINT_GLSL_BUILTIN_FN_H_
+#ifndef LANG_GLSL_BUILTIN_FN_H_
+#define LANG_GLSL_BUILTIN_FN_H_
 
 #include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string_view>
 
-namespace tint::glsl {
+namespace lang::glsl {
 
 /// The builtin functions, in the order of the intrinsic table.
 enum class BuiltinFn : uint8_t {
@@ -322,6 +322,6 @@ bool IsTexture(BuiltinFn fn);
 /// @returns whether @p fn changes or synchronises memory
 bool HasSideEffects(BuiltinFn fn);
 
-}  // namespace tint::glsl
+}  // namespace lang::glsl
 
-#endif  // TINT_GLSL_BUILTIN_FN_H_
+#endif  // LANG_GLSL_BUILTIN_FN_H_

@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tint::glsl {
+namespace lang::glsl {
 namespace {
 
 void ExpectRoundTrip(BuiltinFn fn, const char* name) {
@@ -438,4 +438,4 @@ TEST(BuiltinFnTest, HasSideEffects) {
 }
 
 }  // namespace
-}  // namespace tint::glsl
+}  // namespace lang::glsl

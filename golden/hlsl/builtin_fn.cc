@@ -6,7 +6,7 @@
 
 #include <ostream>
 
-namespace tint::hlsl {
+namespace lang::hlsl {
 
 BuiltinFn ParseBuiltinFn(std::string_view name) {
     for (BuiltinFn fn : kBuiltinFns) {
@@ -429,4 +429,4 @@ bool HasSideEffects(BuiltinFn fn) {
     }
 }
 
-}  // namespace tint::hlsl
+}  // namespace lang::hlsl

@@ -2,15 +2,15 @@
 //   builtin_fn.h.tera
 // Do not modify this file directly
 
-#ifndef TINT_HLSL_BUILTIN_FN_H_
-#define TINT_HLSL_BUILTIN_FN_H_
+#ifndef LANG_HLSL_BUILTIN_FN_H_
+#define LANG_HLSL_BUILTIN_FN_H_
 
 #include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string_view>
 
-namespace tint::hlsl {
+namespace lang::hlsl {
 
 /// The builtin functions, in the order of the intrinsic table.
 enum class BuiltinFn : uint8_t {
@@ -324,6 +324,6 @@ bool IsWave(BuiltinFn fn);
 /// @returns whether @p fn changes or synchronises memory, or discards the pixel
 bool HasSideEffects(BuiltinFn fn);
 
-}  // namespace tint::hlsl
+}  // namespace lang::hlsl
 
-#endif  // TINT_HLSL_BUILTIN_FN_H_
+#endif  // LANG_HLSL_BUILTIN_FN_H_

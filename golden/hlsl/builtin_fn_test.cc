@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tint::hlsl {
+namespace lang::hlsl {
 namespace {
 
 void ExpectRoundTrip(BuiltinFn fn, const char* name) {
@@ -440,4 +440,4 @@ TEST(BuiltinFnTest, HasSideEffects) {
 }
 
 }  // namespace
-}  // namespace tint::hlsl
+}  // namespace lang::hlsl

@@ -6,7 +6,7 @@
 
 #include <ostream>
 
-namespace tint::msl {
+namespace lang::msl {
 
 BuiltinFn ParseBuiltinFn(std::string_view name) {
     for (BuiltinFn fn : kBuiltinFns) {
@@ -437,4 +437,4 @@ bool HasSideEffects(BuiltinFn fn) {
     }
 }
 
-}  // namespace tint::msl
+}  // namespace lang::msl

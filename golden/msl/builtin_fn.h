@@ -2,15 +2,15 @@
 //   builtin_fn.h.tera
 // Do not modify this file directly
 
-#ifndef TINT_MSL_BUILTIN_FN_H_
-#define TINT_MSL_BUILTIN_FN_H_
+#ifndef LANG_MSL_BUILTIN_FN_H_
+#define LANG_MSL_BUILTIN_FN_H_
 
 #include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string_view>
 
-namespace tint::msl {
+namespace lang::msl {
 
 /// The builtin functions, in the order of the intrinsic table.
 enum class BuiltinFn : uint8_t {
@@ -344,6 +344,6 @@ bool IsTexture(BuiltinFn fn);
 /// @returns whether @p fn changes or synchronises memory, or discards the fragment
 bool HasSideEffects(BuiltinFn fn);
 
-}  // namespace tint::msl
+}  // namespace lang::msl
 
-#endif  // TINT_MSL_BUILTIN_FN_H_
+#endif  // LANG_MSL_BUILTIN_FN_H_

@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tint::msl {
+namespace lang::msl {
 namespace {
 
 void ExpectRoundTrip(BuiltinFn fn, const char* name) {
@@ -448,4 +448,4 @@ TEST(BuiltinFnTest, HasSideEffects) {
 }
 
 }  // namespace
-}  // namespace tint::msl
+}  // namespace lang::msl

@@ -6,7 +6,7 @@
 
 #include <ostream>
 
-namespace tint::spirv {
+namespace lang::spirv {
 
 BuiltinFn ParseBuiltinFn(std::string_view name) {
     for (BuiltinFn fn : kBuiltinFns) {
@@ -479,4 +479,4 @@ bool HasSideEffects(BuiltinFn fn) {
     }
 }
 
-}  // namespace tint::spirv
+}  // namespace lang::spirv

@@ -2,15 +2,15 @@
 //   builtin_fn.h.tera
 // Do not modify this file directly
 
-#ifndef TINT_SPIRV_BUILTIN_FN_H_
-#define TINT_SPIRV_BUILTIN_FN_H_
+#ifndef LANG_SPIRV_BUILTIN_FN_H_
+#define LANG_SPIRV_BUILTIN_FN_H_
 
 #include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string_view>
 
-namespace tint::spirv {
+namespace lang::spirv {
 
 /// The builtin functions, in the order of the intrinsic table.
 enum class BuiltinFn : uint8_t {
@@ -378,6 +378,6 @@ bool IsNonUniform(BuiltinFn fn);
 /// @returns whether @p fn changes or synchronises memory
 bool HasSideEffects(BuiltinFn fn);
 
-}  // namespace tint::spirv
+}  // namespace lang::spirv
 
-#endif  // TINT_SPIRV_BUILTIN_FN_H_
+#endif  // LANG_SPIRV_BUILTIN_FN_H_

@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tint::spirv {
+namespace lang::spirv {
 namespace {
 
 void ExpectRoundTrip(BuiltinFn fn, const char* name) {
@@ -490,4 +490,4 @@ TEST(BuiltinFnTest, HasSideEffects) {
 }
 
 }  // namespace
-}  // namespace tint::spirv
+}  // namespace lang::spirv

@@ -6,7 +6,7 @@
 
 #include <ostream>
 
-namespace tint::wgsl {
+namespace lang::wgsl {
 
 BuiltinFn ParseBuiltinFn(std::string_view name) {
     for (BuiltinFn fn : kBuiltinFns) {
@@ -45,38 +45,40 @@ const char* str(BuiltinFn fn) {
             return "min";
         case BuiltinFn::kClamp:
             return "clamp";
+        case BuiltinFn::kSaturate:
+            return "saturate";
         case BuiltinFn::kCeil:
             return "ceil";
         case BuiltinFn::kFloor:
             return "floor";
-        case BuiltinFn::kFract:
-            return "fract";
         case BuiltinFn::kRound:
             return "round";
-        case BuiltinFn::kSaturate:
-            return "saturate";
         case BuiltinFn::kTrunc:
             return "trunc";
+        case BuiltinFn::kFract:
+            return "fract";
+        case BuiltinFn::kQuantizeToF16:
+            return "quantizeToF16";
         case BuiltinFn::kExp:
             return "exp";
         case BuiltinFn::kExp2:
             return "exp2";
-        case BuiltinFn::kInverseSqrt:
-            return "inverseSqrt";
         case BuiltinFn::kLog:
             return "log";
         case BuiltinFn::kLog2:
             return "log2";
-        case BuiltinFn::kSqrt:
-            return "sqrt";
         case BuiltinFn::kPow:
             return "pow";
-        case BuiltinFn::kStep:
-            return "step";
+        case BuiltinFn::kSqrt:
+            return "sqrt";
+        case BuiltinFn::kInverseSqrt:
+            return "inverseSqrt";
         case BuiltinFn::kFma:
             return "fma";
         case BuiltinFn::kMix:
             return "mix";
+        case BuiltinFn::kStep:
+            return "step";
         case BuiltinFn::kSmoothstep:
             return "smoothstep";
         case BuiltinFn::kFrexp:
@@ -85,8 +87,6 @@ const char* str(BuiltinFn fn) {
             return "modf";
         case BuiltinFn::kLdexp:
             return "ldexp";
-        case BuiltinFn::kQuantizeToF16:
-            return "quantizeToF16";
         case BuiltinFn::kDegrees:
             return "degrees";
         case BuiltinFn::kRadians:
@@ -103,6 +103,8 @@ const char* str(BuiltinFn fn) {
             return "asin";
         case BuiltinFn::kAtan:
             return "atan";
+        case BuiltinFn::kAtan2:
+            return "atan2";
         case BuiltinFn::kCosh:
             return "cosh";
         case BuiltinFn::kSinh:
@@ -115,8 +117,6 @@ const char* str(BuiltinFn fn) {
             return "asinh";
         case BuiltinFn::kAtanh:
             return "atanh";
-        case BuiltinFn::kAtan2:
-            return "atan2";
         case BuiltinFn::kLength:
             return "length";
         case BuiltinFn::kDistance:
@@ -269,16 +269,8 @@ const char* str(BuiltinFn fn) {
             return "subgroupMin";
         case BuiltinFn::kSubgroupBroadcastFirst:
             return "subgroupBroadcastFirst";
-        case BuiltinFn::kQuadSwapDiagonal:
-            return "quadSwapDiagonal";
-        case BuiltinFn::kQuadSwapX:
-            return "quadSwapX";
-        case BuiltinFn::kQuadSwapY:
-            return "quadSwapY";
         case BuiltinFn::kSubgroupBroadcast:
             return "subgroupBroadcast";
-        case BuiltinFn::kQuadBroadcast:
-            return "quadBroadcast";
         case BuiltinFn::kSubgroupShuffle:
             return "subgroupShuffle";
         case BuiltinFn::kSubgroupShuffleDown:
@@ -287,6 +279,14 @@ const char* str(BuiltinFn fn) {
             return "subgroupShuffleUp";
         case BuiltinFn::kSubgroupShuffleXor:
             return "subgroupShuffleXor";
+        case BuiltinFn::kQuadBroadcast:
+            return "quadBroadcast";
+        case BuiltinFn::kQuadSwapDiagonal:
+            return "quadSwapDiagonal";
+        case BuiltinFn::kQuadSwapX:
+            return "quadSwapX";
+        case BuiltinFn::kQuadSwapY:
+            return "quadSwapY";
         case BuiltinFn::kTextureDimensions:
             return "textureDimensions";
         case BuiltinFn::kTextureNumLayers:
@@ -458,15 +458,15 @@ bool IsSubgroup(BuiltinFn fn) {
         case BuiltinFn::kSubgroupMax:
         case BuiltinFn::kSubgroupMin:
         case BuiltinFn::kSubgroupBroadcastFirst:
-        case BuiltinFn::kQuadSwapDiagonal:
-        case BuiltinFn::kQuadSwapX:
-        case BuiltinFn::kQuadSwapY:
         case BuiltinFn::kSubgroupBroadcast:
-        case BuiltinFn::kQuadBroadcast:
         case BuiltinFn::kSubgroupShuffle:
         case BuiltinFn::kSubgroupShuffleDown:
         case BuiltinFn::kSubgroupShuffleUp:
         case BuiltinFn::kSubgroupShuffleXor:
+        case BuiltinFn::kQuadBroadcast:
+        case BuiltinFn::kQuadSwapDiagonal:
+        case BuiltinFn::kQuadSwapX:
+        case BuiltinFn::kQuadSwapY:
             return true;
         default:
             return false;
@@ -516,4 +516,4 @@ bool HasSideEffects(BuiltinFn fn) {
     }
 }
 
-}  // namespace tint::wgsl
+}  // namespace lang::wgsl

@@ -2,15 +2,15 @@
 //   builtin_fn.h.tera
 // Do not modify this file directly
 
-#ifndef TINT_WGSL_BUILTIN_FN_H_
-#define TINT_WGSL_BUILTIN_FN_H_
+#ifndef LANG_WGSL_BUILTIN_FN_H_
+#define LANG_WGSL_BUILTIN_FN_H_
 
 #include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string_view>
 
-namespace tint::wgsl {
+namespace lang::wgsl {
 
 /// The builtin functions, in the order of the intrinsic table.
 enum class BuiltinFn : uint8_t {
@@ -27,27 +27,27 @@ enum class BuiltinFn : uint8_t {
     kMax,
     kMin,
     kClamp,
+    kSaturate,
     kCeil,
     kFloor,
-    kFract,
     kRound,
-    kSaturate,
     kTrunc,
+    kFract,
+    kQuantizeToF16,
     kExp,
     kExp2,
-    kInverseSqrt,
     kLog,
     kLog2,
-    kSqrt,
     kPow,
-    kStep,
+    kSqrt,
+    kInverseSqrt,
     kFma,
     kMix,
+    kStep,
     kSmoothstep,
     kFrexp,
     kModf,
     kLdexp,
-    kQuantizeToF16,
     kDegrees,
     kRadians,
     kCos,
@@ -56,13 +56,13 @@ enum class BuiltinFn : uint8_t {
     kAcos,
     kAsin,
     kAtan,
+    kAtan2,
     kCosh,
     kSinh,
     kTanh,
     kAcosh,
     kAsinh,
     kAtanh,
-    kAtan2,
     kLength,
     kDistance,
     kDot,
@@ -139,15 +139,15 @@ enum class BuiltinFn : uint8_t {
     kSubgroupMax,
     kSubgroupMin,
     kSubgroupBroadcastFirst,
-    kQuadSwapDiagonal,
-    kQuadSwapX,
-    kQuadSwapY,
     kSubgroupBroadcast,
-    kQuadBroadcast,
     kSubgroupShuffle,
     kSubgroupShuffleDown,
     kSubgroupShuffleUp,
     kSubgroupShuffleXor,
+    kQuadBroadcast,
+    kQuadSwapDiagonal,
+    kQuadSwapX,
+    kQuadSwapY,
     kTextureDimensions,
     kTextureNumLayers,
     kTextureNumLevels,
@@ -181,27 +181,27 @@ inline constexpr std::array<BuiltinFn, 149> kBuiltinFns = {
     BuiltinFn::kMax,
     BuiltinFn::kMin,
     BuiltinFn::kClamp,
+    BuiltinFn::kSaturate,
     BuiltinFn::kCeil,
     BuiltinFn::kFloor,
-    BuiltinFn::kFract,
     BuiltinFn::kRound,
-    BuiltinFn::kSaturate,
     BuiltinFn::kTrunc,
+    BuiltinFn::kFract,
+    BuiltinFn::kQuantizeToF16,
     BuiltinFn::kExp,
     BuiltinFn::kExp2,
-    BuiltinFn::kInverseSqrt,
     BuiltinFn::kLog,
     BuiltinFn::kLog2,
-    BuiltinFn::kSqrt,
     BuiltinFn::kPow,
-    BuiltinFn::kStep,
+    BuiltinFn::kSqrt,
+    BuiltinFn::kInverseSqrt,
     BuiltinFn::kFma,
     BuiltinFn::kMix,
+    BuiltinFn::kStep,
     BuiltinFn::kSmoothstep,
     BuiltinFn::kFrexp,
     BuiltinFn::kModf,
     BuiltinFn::kLdexp,
-    BuiltinFn::kQuantizeToF16,
     BuiltinFn::kDegrees,
     BuiltinFn::kRadians,
     BuiltinFn::kCos,
@@ -210,13 +210,13 @@ inline constexpr std::array<BuiltinFn, 149> kBuiltinFns = {
     BuiltinFn::kAcos,
     BuiltinFn::kAsin,
     BuiltinFn::kAtan,
+    BuiltinFn::kAtan2,
     BuiltinFn::kCosh,
     BuiltinFn::kSinh,
     BuiltinFn::kTanh,
     BuiltinFn::kAcosh,
     BuiltinFn::kAsinh,
     BuiltinFn::kAtanh,
-    BuiltinFn::kAtan2,
     BuiltinFn::kLength,
     BuiltinFn::kDistance,
     BuiltinFn::kDot,
@@ -293,15 +293,15 @@ inline constexpr std::array<BuiltinFn, 149> kBuiltinFns = {
     BuiltinFn::kSubgroupMax,
     BuiltinFn::kSubgroupMin,
     BuiltinFn::kSubgroupBroadcastFirst,
-    BuiltinFn::kQuadSwapDiagonal,
-    BuiltinFn::kQuadSwapX,
-    BuiltinFn::kQuadSwapY,
     BuiltinFn::kSubgroupBroadcast,
-    BuiltinFn::kQuadBroadcast,
     BuiltinFn::kSubgroupShuffle,
     BuiltinFn::kSubgroupShuffleDown,
     BuiltinFn::kSubgroupShuffleUp,
     BuiltinFn::kSubgroupShuffleXor,
+    BuiltinFn::kQuadBroadcast,
+    BuiltinFn::kQuadSwapDiagonal,
+    BuiltinFn::kQuadSwapX,
+    BuiltinFn::kQuadSwapY,
     BuiltinFn::kTextureDimensions,
     BuiltinFn::kTextureNumLayers,
     BuiltinFn::kTextureNumLevels,
@@ -361,6 +361,6 @@ bool IsTexture(BuiltinFn fn);
 /// @returns whether @p fn changes or synchronises memory
 bool HasSideEffects(BuiltinFn fn);
 
-}  // namespace tint::wgsl
+}  // namespace lang::wgsl
 
-#endif  // TINT_WGSL_BUILTIN_FN_H_
+#endif  // LANG_WGSL_BUILTIN_FN_H_

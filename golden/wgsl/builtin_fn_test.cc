@@ -9,7 +9,7 @@
 
 #include "gtest/gtest.h"
 
-namespace tint::wgsl {
+namespace lang::wgsl {
 namespace {
 
 void ExpectRoundTrip(BuiltinFn fn, const char* name) {
@@ -34,27 +34,27 @@ TEST(BuiltinFnTest, EveryNameMakesTheRoundTrip) {
     ExpectRoundTrip(BuiltinFn::kMax, "max");
     ExpectRoundTrip(BuiltinFn::kMin, "min");
     ExpectRoundTrip(BuiltinFn::kClamp, "clamp");
+    ExpectRoundTrip(BuiltinFn::kSaturate, "saturate");
     ExpectRoundTrip(BuiltinFn::kCeil, "ceil");
     ExpectRoundTrip(BuiltinFn::kFloor, "floor");
-    ExpectRoundTrip(BuiltinFn::kFract, "fract");
     ExpectRoundTrip(BuiltinFn::kRound, "round");
-    ExpectRoundTrip(BuiltinFn::kSaturate, "saturate");
     ExpectRoundTrip(BuiltinFn::kTrunc, "trunc");
+    ExpectRoundTrip(BuiltinFn::kFract, "fract");
+    ExpectRoundTrip(BuiltinFn::kQuantizeToF16, "quantizeToF16");
     ExpectRoundTrip(BuiltinFn::kExp, "exp");
     ExpectRoundTrip(BuiltinFn::kExp2, "exp2");
-    ExpectRoundTrip(BuiltinFn::kInverseSqrt, "inverseSqrt");
     ExpectRoundTrip(BuiltinFn::kLog, "log");
     ExpectRoundTrip(BuiltinFn::kLog2, "log2");
-    ExpectRoundTrip(BuiltinFn::kSqrt, "sqrt");
     ExpectRoundTrip(BuiltinFn::kPow, "pow");
-    ExpectRoundTrip(BuiltinFn::kStep, "step");
+    ExpectRoundTrip(BuiltinFn::kSqrt, "sqrt");
+    ExpectRoundTrip(BuiltinFn::kInverseSqrt, "inverseSqrt");
     ExpectRoundTrip(BuiltinFn::kFma, "fma");
     ExpectRoundTrip(BuiltinFn::kMix, "mix");
+    ExpectRoundTrip(BuiltinFn::kStep, "step");
     ExpectRoundTrip(BuiltinFn::kSmoothstep, "smoothstep");
     ExpectRoundTrip(BuiltinFn::kFrexp, "frexp");
     ExpectRoundTrip(BuiltinFn::kModf, "modf");
     ExpectRoundTrip(BuiltinFn::kLdexp, "ldexp");
-    ExpectRoundTrip(BuiltinFn::kQuantizeToF16, "quantizeToF16");
     ExpectRoundTrip(BuiltinFn::kDegrees, "degrees");
     ExpectRoundTrip(BuiltinFn::kRadians, "radians");
     ExpectRoundTrip(BuiltinFn::kCos, "cos");
@@ -63,13 +63,13 @@ TEST(BuiltinFnTest, EveryNameMakesTheRoundTrip) {
     ExpectRoundTrip(BuiltinFn::kAcos, "acos");
     ExpectRoundTrip(BuiltinFn::kAsin, "asin");
     ExpectRoundTrip(BuiltinFn::kAtan, "atan");
+    ExpectRoundTrip(BuiltinFn::kAtan2, "atan2");
     ExpectRoundTrip(BuiltinFn::kCosh, "cosh");
     ExpectRoundTrip(BuiltinFn::kSinh, "sinh");
     ExpectRoundTrip(BuiltinFn::kTanh, "tanh");
     ExpectRoundTrip(BuiltinFn::kAcosh, "acosh");
     ExpectRoundTrip(BuiltinFn::kAsinh, "asinh");
     ExpectRoundTrip(BuiltinFn::kAtanh, "atanh");
-    ExpectRoundTrip(BuiltinFn::kAtan2, "atan2");
     ExpectRoundTrip(BuiltinFn::kLength, "length");
     ExpectRoundTrip(BuiltinFn::kDistance, "distance");
     ExpectRoundTrip(BuiltinFn::kDot, "dot");
@@ -146,15 +146,15 @@ TEST(BuiltinFnTest, EveryNameMakesTheRoundTrip) {
     ExpectRoundTrip(BuiltinFn::kSubgroupMax, "subgroupMax");
     ExpectRoundTrip(BuiltinFn::kSubgroupMin, "subgroupMin");
     ExpectRoundTrip(BuiltinFn::kSubgroupBroadcastFirst, "subgroupBroadcastFirst");
-    ExpectRoundTrip(BuiltinFn::kQuadSwapDiagonal, "quadSwapDiagonal");
-    ExpectRoundTrip(BuiltinFn::kQuadSwapX, "quadSwapX");
-    ExpectRoundTrip(BuiltinFn::kQuadSwapY, "quadSwapY");
     ExpectRoundTrip(BuiltinFn::kSubgroupBroadcast, "subgroupBroadcast");
-    ExpectRoundTrip(BuiltinFn::kQuadBroadcast, "quadBroadcast");
     ExpectRoundTrip(BuiltinFn::kSubgroupShuffle, "subgroupShuffle");
     ExpectRoundTrip(BuiltinFn::kSubgroupShuffleDown, "subgroupShuffleDown");
     ExpectRoundTrip(BuiltinFn::kSubgroupShuffleUp, "subgroupShuffleUp");
     ExpectRoundTrip(BuiltinFn::kSubgroupShuffleXor, "subgroupShuffleXor");
+    ExpectRoundTrip(BuiltinFn::kQuadBroadcast, "quadBroadcast");
+    ExpectRoundTrip(BuiltinFn::kQuadSwapDiagonal, "quadSwapDiagonal");
+    ExpectRoundTrip(BuiltinFn::kQuadSwapX, "quadSwapX");
+    ExpectRoundTrip(BuiltinFn::kQuadSwapY, "quadSwapY");
     ExpectRoundTrip(BuiltinFn::kTextureDimensions, "textureDimensions");
     ExpectRoundTrip(BuiltinFn::kTextureNumLayers, "textureNumLayers");
     ExpectRoundTrip(BuiltinFn::kTextureNumLevels, "textureNumLevels");
@@ -189,27 +189,27 @@ TEST(BuiltinFnTest, NearMissesAreNoBuiltins) {
         "ma", "max_", "MAX",
         "mi", "min_", "MIN",
         "clam", "clamp_", "CLAMP",
+        "saturat", "saturate_", "SATURATE",
         "cei", "ceil_", "CEIL",
         "floo", "floor_", "FLOOR",
-        "frac", "fract_", "FRACT",
         "roun", "round_", "ROUND",
-        "saturat", "saturate_", "SATURATE",
         "trun", "trunc_", "TRUNC",
+        "frac", "fract_", "FRACT",
+        "quantizeToF1", "quantizeToF16_", "QUANTIZETOF16",
         "ex", "exp_", "EXP",
         "exp2_", "EXP2",
-        "inverseSqr", "inverseSqrt_", "INVERSESQRT",
         "lo", "log_", "LOG",
         "log2_", "LOG2",
-        "sqr", "sqrt_", "SQRT",
         "po", "pow_", "POW",
-        "ste", "step_", "STEP",
+        "sqr", "sqrt_", "SQRT",
+        "inverseSqr", "inverseSqrt_", "INVERSESQRT",
         "fm", "fma_", "FMA",
         "mi", "mix_", "MIX",
+        "ste", "step_", "STEP",
         "smoothste", "smoothstep_", "SMOOTHSTEP",
         "frex", "frexp_", "FREXP",
         "mod", "modf_", "MODF",
         "ldex", "ldexp_", "LDEXP",
-        "quantizeToF1", "quantizeToF16_", "QUANTIZETOF16",
         "degree", "degrees_", "DEGREES",
         "radian", "radians_", "RADIANS",
         "co", "cos_", "COS",
@@ -218,13 +218,13 @@ TEST(BuiltinFnTest, NearMissesAreNoBuiltins) {
         "aco", "acos_", "ACOS",
         "asi", "asin_", "ASIN",
         "ata", "atan_", "ATAN",
+        "atan2_", "ATAN2",
         "cosh_", "COSH",
         "sinh_", "SINH",
         "tanh_", "TANH",
         "acosh_", "ACOSH",
         "asinh_", "ASINH",
         "atanh_", "ATANH",
-        "atan2_", "ATAN2",
         "lengt", "length_", "LENGTH",
         "distanc", "distance_", "DISTANCE",
         "do", "dot_", "DOT",
@@ -301,15 +301,15 @@ TEST(BuiltinFnTest, NearMissesAreNoBuiltins) {
         "subgroupMa", "subgroupMax_", "SUBGROUPMAX",
         "subgroupMi", "subgroupMin_", "SUBGROUPMIN",
         "subgroupBroadcastFirs", "subgroupBroadcastFirst_", "SUBGROUPBROADCASTFIRST",
-        "quadSwapDiagona", "quadSwapDiagonal_", "QUADSWAPDIAGONAL",
-        "quadSwap", "quadSwapX_", "QUADSWAPX",
-        "quadSwap", "quadSwapY_", "QUADSWAPY",
         "subgroupBroadcas", "subgroupBroadcast_", "SUBGROUPBROADCAST",
-        "quadBroadcas", "quadBroadcast_", "QUADBROADCAST",
         "subgroupShuffl", "subgroupShuffle_", "SUBGROUPSHUFFLE",
         "subgroupShuffleDow", "subgroupShuffleDown_", "SUBGROUPSHUFFLEDOWN",
         "subgroupShuffleU", "subgroupShuffleUp_", "SUBGROUPSHUFFLEUP",
         "subgroupShuffleXo", "subgroupShuffleXor_", "SUBGROUPSHUFFLEXOR",
+        "quadBroadcas", "quadBroadcast_", "QUADBROADCAST",
+        "quadSwapDiagona", "quadSwapDiagonal_", "QUADSWAPDIAGONAL",
+        "quadSwap", "quadSwapX_", "QUADSWAPX",
+        "quadSwap", "quadSwapY_", "QUADSWAPY",
         "textureDimension", "textureDimensions_", "TEXTUREDIMENSIONS",
         "textureNumLayer", "textureNumLayers_", "TEXTURENUMLAYERS",
         "textureNumLevel", "textureNumLevels_", "TEXTURENUMLEVELS",
@@ -470,15 +470,15 @@ TEST(BuiltinFnTest, IsSubgroup) {
         "subgroupMax",
         "subgroupMin",
         "subgroupBroadcastFirst",
-        "quadSwapDiagonal",
-        "quadSwapX",
-        "quadSwapY",
         "subgroupBroadcast",
-        "quadBroadcast",
         "subgroupShuffle",
         "subgroupShuffleDown",
         "subgroupShuffleUp",
         "subgroupShuffleXor",
+        "quadBroadcast",
+        "quadSwapDiagonal",
+        "quadSwapX",
+        "quadSwapY",
     };
     for (BuiltinFn fn : kBuiltinFns) {
         EXPECT_EQ(IsSubgroup(fn), members.count(str(fn)) == 1) << fn;
@@ -532,4 +532,4 @@ TEST(BuiltinFnTest, HasSideEffects) {
 }
 
 }  // namespace
-}  // namespace tint::wgsl
+}  // namespace lang::wgsl

@@ -22,7 +22,7 @@ const TAKEN: [&str; 11] = [
     "name",
 ];
 
-fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     let listed =
         RESERVED.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
     let is_the_compilers = word

@@ -11,7 +11,7 @@ type TextFilter = fn(&str) -> String;
 pub const TEXT_FILTERS: [(&str, TextFilter); 9] = [
     ("pascal_case", names::pascal_case),
     ("camel_case", camel_case),
-    ("snake_case", |name| words(name).join("_").to_lowercase()),
+    ("snake_case", snake_case),
     ("screaming_snake_case", |name| words(name).join("_").to_uppercase()),
     ("kebab_case", |name| words(name).join("-").to_lowercase()),
     ("cpp_string", escape::cpp_string),
@@ -44,6 +44,10 @@ fn words(name: &str) -> Vec<&str> {
         words.push(&part[start..]);
     }
     words
+}
+
+pub fn snake_case(name: &str) -> String {
+    words(name).join("_").to_lowercase()
 }
 
 fn camel_case(name: &str) -> String {

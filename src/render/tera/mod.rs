@@ -5,6 +5,7 @@ mod filters;
 mod functions;
 mod reach;
 
+pub use filters::snake_case;
 pub use functions::Effects;
 pub use reach::{mentions, reachable};
 

@@ -1,0 +1,127 @@
+//! The resolver's table as the literals that C++ and Rust share.
+
+use crate::calls::runtime::table::{Table, Test};
+use crate::calls::runtime::types::{Type, Word};
+use crate::view::Text;
+use serde::Serialize;
+
+const NUMBERS_IN_A_LINE: usize = 12;
+
+/// The lists, and the fields of each row, are in the order of `resolver_detail.h.tera`.
+#[derive(Serialize)]
+pub struct Rows {
+    texts: Vec<Text>,
+    records: Vec<Records>,
+    numbers: Vec<Numbers>,
+    tests: Vec<TestRow>,
+    intrinsics: Vec<IntrinsicRow>,
+    results: Vec<TypeValue>,
+    type_start: u32,
+}
+
+/// A list of structs whose fields are plain literals.
+#[derive(Serialize)]
+struct Records {
+    name: &'static str,
+    row: &'static str,
+    fields: &'static [&'static str],
+    rows: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Numbers {
+    name: &'static str,
+    lines: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct TestRow {
+    operation: &'static str,
+    operands: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct IntrinsicRow {
+    name: u32,
+    form: String,
+    first: u32,
+    count: u32,
+    start: u32,
+    covered: u8,
+}
+
+#[derive(Serialize)]
+pub struct TypeValue {
+    id: u16,
+    leaf: usize,
+    words: Vec<Word>,
+}
+
+impl From<&Type> for TypeValue {
+    fn from(ty: &Type) -> Self {
+        Self { id: ty.id, leaf: ty.leaf(), words: ty.words().into() }
+    }
+}
+
+pub fn lines(numbers: &[u32]) -> Vec<String> {
+    let line = |chunk: &[u32]| Vec::from_iter(chunk.iter().map(u32::to_string)).join(", ") + ",";
+    numbers.chunks(NUMBERS_IN_A_LINE).map(line).collect()
+}
+
+impl Rows {
+    pub fn of(table: &Table) -> Self {
+        macro_rules! records {
+            ($($list:ident: $row:ident($($field:ident)*))*) => {vec![$(Records {
+                name: stringify!($list),
+                row: stringify!($row),
+                fields: &[$(stringify!($field)),*],
+                rows: table.$list.iter().map(|row| [$(row.$field.to_string()),*].join(", ")).collect(),
+            }),*]};
+        }
+        macro_rules! numbers {
+            ($($list:ident)*) => {
+                vec![$(Numbers { name: stringify!($list), lines: lines(&table.$list) }),*]
+            };
+        }
+        let intrinsics = table.intrinsics.iter().map(|row| IntrinsicRow {
+            name: row.name,
+            form: format!("{:?}", row.form),
+            first: row.first,
+            count: row.count,
+            start: row.start,
+            covered: row.covered,
+        });
+        Self {
+            texts: table.texts.clone(),
+            records: records! {
+                symbols: Symbol(name display word kind arguments meaning conversions inner)
+                conversions: Conversion(to rank)
+                variables: Variable(name kind test label)
+                parameters: Parameter(name pattern converts is_const attributes)
+                attributes: Attribute(name value)
+                limits: Limit(parameter contains uses returns stages)
+                overloads: Overload(index explicit_count templates parameters result variables flags
+                    stages limits attributes evaluator)
+            },
+            numbers: numbers!(words slots kinds stages steps),
+            tests: table.tests.iter().map(test_row).collect(),
+            intrinsics: intrinsics.collect(),
+            results: table.results.iter().map(TypeValue::from).collect(),
+            type_start: table.type_start,
+        }
+    }
+}
+
+fn test_row(test: &Test) -> TestRow {
+    let (operation, operands) = match *test {
+        Test::Any => ("Any", vec![]),
+        Test::OneOf(options) => ("OneOf", vec![options]),
+        Test::Argument(index, test) => ("Argument", vec![index, test]),
+        Test::Innermost(test) => ("Innermost", vec![test]),
+        Test::Anywhere(test) => ("Anywhere", vec![test]),
+        Test::Not(test) => ("Not", vec![test]),
+        Test::Both(first, second) => ("Both", vec![first, second]),
+        Test::Either(first, second) => ("Either", vec![first, second]),
+    };
+    TestRow { operation, operands }
+}
