@@ -104,7 +104,7 @@ fn stated_steps(test: &Path) -> Result<Vec<Step>> {
     let name = test.display();
     let bytes = std::fs::read(test)
         .map_err(|error| Diagnostic::error(format!("cannot read `{name}`: {error}")))?;
-    let text = String::from_utf8_lossy(&bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let commands = text.lines().filter_map(|line| Some(line.split_once(STATED)?.1));
     let steps = commands.map(Step::parse).collect::<Result<Vec<_>>>()?;
     if steps.is_empty() {
@@ -137,7 +137,9 @@ impl Compiler {
             let (end, output) = ran.map_err(|error| cannot_start(&error.to_string()))?;
             return Ok(match end {
                 End::Exited(status) if status.success() => continue,
-                End::Exited(status) if self.is_refusal(status) => Outcome::Refused(output),
+                End::Exited(status) if self.is_refusal(status) && !tells_of_crash(&output) => {
+                    Outcome::Refused(output)
+                }
                 End::Exited(status) if status.code().is_some_and(never_started) => {
                     return Err(cannot_start(&status.to_string()).note(output.trim()).into());
                 }
@@ -161,6 +163,23 @@ impl Compiler {
     pub(super) fn gives_reason(&self, output: &str) -> bool {
         self.reasons.is_empty() || self.reasons.iter().any(|reason| output.contains(reason))
     }
+}
+
+/// Sanitizers, interpreters and compilers' own handlers report a crash, and then exit as if refusing.
+fn tells_of_crash(output: &str) -> bool {
+    const SIGNS: [&str; 9] = [
+        "Sanitizer: ",
+        "' panicked at ",
+        ") panicked at ",
+        "Traceback (most recent call last):",
+        "Exception in thread \"",
+        " [running]:",
+        "\nNode.js v",
+        "internal compiler error",
+        "PLEASE submit a bug report",
+    ];
+    let output = output.to_lowercase();
+    SIGNS.iter().any(|sign| output.contains(&sign.to_lowercase()))
 }
 
 /// What a script, `env` or the loader says when a program or a library is missing.

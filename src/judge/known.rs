@@ -1,7 +1,9 @@
 //! The file of known failures: on each line, how a test fails and its name.
 
 use super::{Failure, Judged, Suite};
-use crate::base::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Source, Span, names, paths};
+use crate::base::inputs::{Disk, Inputs};
+use crate::base::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Span, names, paths};
+use crate::output;
 use std::path::Path;
 
 const HEADING: &str =
@@ -9,6 +11,8 @@ const HEADING: &str =
 
 #[derive(Default)]
 pub struct Known {
+    /// The file as it was read.
+    text: Option<String>,
     entries: Vec<Entry>,
     exact: HashSet<(Failure, String)>,
     /// The indices of the entries with a `*`.
@@ -31,13 +35,12 @@ pub struct Outdated {
 
 impl Known {
     pub fn read(path: &Path) -> Result<Self> {
-        let name = paths::to_slash(path);
-        let text = std::fs::read_to_string(path).map_err(|error| {
-            Diagnostic::error(format!("cannot read `{name}`: {error}"))
+        let source = Inputs::new("", Disk).optional(path, None)?.ok_or_else(|| {
+            Diagnostic::error(format!("`{}` does not exist", paths::to_slash(path)))
                 .help("`--write-known FILE` writes the known failures")
         })?;
-        let source = Source::new(name, text.trim_start_matches('\u{feff}'));
-        let (mut known, mut errors, mut start) = (Self::default(), Diagnostics::default(), 0);
+        let mut known = Self { text: Some(source.text.clone()), ..Self::default() };
+        let (mut errors, mut start) = (Diagnostics::default(), 0);
         for line in source.text.split('\n') {
             let span = source.span(start..start + line.len());
             start += line.len() + 1;
@@ -77,19 +80,18 @@ impl Known {
     /// failures. Its comments stay, and so do the entries of tests that did not run.
     pub fn write(&self, path: &Path, suite: &Suite, judged: &[Judged]) -> Result<()> {
         let outdated = self.outdated(suite, judged);
-        let outdated: HashSet<_> = outdated.iter().map(|each| each.line.text()).collect();
-        let before = std::fs::read_to_string(path).unwrap_or_else(|_| HEADING.into());
-        let kept =
-            before.trim_start_matches('\u{feff}').lines().filter(|line| !outdated.contains(line));
+        let outdated: HashSet<_> = outdated.iter().map(|each| each.line.text().trim()).collect();
+        let before = self.text.as_deref().unwrap_or(HEADING);
+        let has_returns = std::fs::read(path).is_ok_and(|bytes| bytes.contains(&b'\r'));
+        let ending = if has_returns { "\r\n" } else { "\n" };
+        let kept = before.lines().filter(|line| !outdated.contains(line.trim()));
         let added = judged.iter().filter_map(|each| {
             let failure = each.failure.filter(|&failure| !self.has(failure, &each.test.name))?;
             // A line cannot hold a line break, but a wildcard matches one.
             Some(format!("{} {}", failure.name(), each.test.name.replace(char::is_control, "*")))
         });
-        let text: String = kept.map(String::from).chain(added).map(|line| line + "\n").collect();
-        std::fs::write(path, text).map_err(|error| {
-            Diagnostic::error(format!("cannot write `{}`: {error}", path.display())).into()
-        })
+        let text: String = kept.map(String::from).chain(added).map(|line| line + ending).collect();
+        output::write::replace(path, &text)
     }
 }
 

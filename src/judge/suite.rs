@@ -1,7 +1,8 @@
 //! The tests below a folder, and which of them must be refused.
 
-use crate::base::{Diagnostic, Result, paths};
+use crate::base::{Diagnostic, Result, inputs, paths};
 use crate::conformance::Verdict;
+use crate::output::COMPANION;
 use globset::GlobSet;
 use std::path::{Path, PathBuf};
 
@@ -78,7 +79,7 @@ impl Suite {
     }
 }
 
-/// Not hidden files, nor the expected results that are kept beside a test.
+/// Not hidden files, editors' backups, or the expected results that are kept beside a test.
 fn may_be_test(name: &str) -> bool {
-    !name.starts_with('.') && !name.contains(".expected.")
+    !name.starts_with('.') && !inputs::is_never_input(name) && !name.contains(COMPANION)
 }

@@ -51,7 +51,7 @@ fn excerpt(text: &str, margin: &str) -> String {
 /// The example, less the licence and banner of a generated file.
 fn example(surprise: &Surprise) -> String {
     let bytes = std::fs::read(&surprise.example).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let after_banner = text.split_once("Do not modify this file directly");
     let body = after_banner.and_then(|(_, rest)| rest.split_once('\n'));
     body.map_or(&*text, |(_, body)| body).into()

@@ -114,6 +114,16 @@ fn known_failures_pass_until_they_change() {
 }
 
 #[test]
+fn known_failures_can_be_saved_as_windows_saves_them() {
+    let sandbox = surprising();
+    let text = "\u{feff}refused accept/*\r\naccepted reject/gone.def\r\n";
+    sandbox.write("known.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    judge(&sandbox, "t --known known.txt").exits(1).says("3 known failures");
+    judge(&sandbox, "t --write-known known.txt").exits(0);
+    assert_eq!(sandbox.read("known.txt"), "refused accept/*\r\naccepted reject/sign/6 {}.def\r\n");
+}
+
+#[test]
 fn a_file_of_another_kind_is_not_overwritten() {
     let sandbox = surprising();
     sandbox.write("notes.txt", "refuse this\n");
@@ -145,10 +155,12 @@ mod scripts {
             ("t/reject/signal/1", "kill -SEGV $$"),
             ("t/reject/child/1", "sh -c 'kill -ABRT $$'; exit $?"),
             ("t/reject/panic/1", "echo it panicked; exit 101"),
+            ("t/reject/report/1", "echo '==7==ERROR: AddressSanitizer: SEGV'; exit 1"),
+            ("t/reject/script/1", "echo 'Traceback (most recent call last):'; exit 1"),
             ("t/reject/plain/1", "exit 255"),
         ]);
-        let run = judge_with(&sandbox, "sh", "t").exits(1).says("1 as expected, 3 surprises");
-        assert_eq!(run.stdout.matches("1 test crashed the compiler").count(), 3);
+        let run = judge_with(&sandbox, "sh", "t").exits(1).says("1 as expected, 5 surprises");
+        assert_eq!(run.stdout.matches("1 test crashed the compiler").count(), 5);
         sandbox.write("t/reject/plain/1", "./no-such-compiler");
         judge_with(&sandbox, "sh", "t").exits(2).says("cannot start").says("no-such-compiler");
     }
