@@ -1,22 +1,186 @@
-//! Writes the conformance tests.
+//! Writes the conformance tests: `tests/accept/<builtin>/` and `tests/reject/<builtin>/`.
 
-use super::template_set::TemplateSet;
-use crate::base::{Diagnostic, Result};
+use super::outputs;
+use super::stages::Job;
+use super::template_set::{TESTS, TemplateSet};
+use super::tera::{Halt, Templates};
+use super::tests::{Wanted, test_template};
+use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
+use crate::calls::Resolver;
+use crate::conformance::{self, Case, Finder, Verdict};
+use crate::def::OverloadId;
 use crate::derive::Language;
-use crate::output::plan::Plan;
-use crate::project::{LanguageEntry, Project, Rendering};
+use crate::output::header::Header;
+use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
+use crate::output::plan::{Output, Plan, Remark, Subject};
+use crate::project::Project;
+use crate::view::test::TestViews;
+use rayon::prelude::*;
+use std::sync::Arc;
+use tera::Value;
 
-pub fn plan(
-    _: &Project,
-    _: &Plan,
-    _: &TemplateSet,
-    _: &LanguageEntry,
-    _: &Rendering,
-) -> Result<()> {
-    Err(Diagnostic::error("the output `conformance` is not built yet").into())
+/// The templates that it would run.
+pub fn templates(language: &Language) -> Vec<String> {
+    language.rules.conformance.template.iter().map(|file| paths::child(TESTS, file)).collect()
 }
 
-/// The names in the set of the templates that `plan` runs.
-pub fn templates(_: &Language) -> Vec<String> {
-    Vec::new()
+pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
+    let (language, Job { set, rendering, .. }) = (project.load(job.entry)?, job);
+    let folder = paths::child(&rendering.out, TESTS);
+    let is_chosen = job.outputs.contains(&outputs::Output::Conformance);
+    // As with the other tests, a project's are orphans once it stops asking for them.
+    if let Some(extension) = &language.rules.conformance.extension
+        && (is_chosen || project.settings.templates.is_some())
+    {
+        plan.claim(Territory::new(&folder, claims(extension)));
+    }
+    if !is_chosen {
+        return Ok(());
+    }
+    let (template, extension) = settings(language, set)?;
+    let of_tests = language.rules.tests.as_ref().map_or("//", |tests| &tests.body.comment);
+    let comment = language.rules.conformance.comment.as_deref().unwrap_or(of_tests);
+    let writer = Writer {
+        templates: Templates::load(set.with_partials(&template), |_| {})?,
+        header: project.settings.header.header(&template, comment, "\n"),
+        vars: Value::from_serializable(&language.rules.vars),
+        folder,
+        wanted: Wanted(rendering.tests.as_deref()),
+        language,
+        plan,
+        comment,
+        extension,
+    };
+
+    let folders = conformance::folders(&language.model).into_iter();
+    let folders: Vec<_> =
+        folders.filter(|(name, _)| writer.wanted.hashes(name).count() > 0).collect();
+    let overloads = || folders.iter().flat_map(|(_, overloads)| overloads.iter().copied());
+    language.check_counts(overloads())?;
+    let resolver = Resolver::new(language)?;
+    let outcomes = folders.par_iter().map_init(
+        || (Finder::new(language, &resolver), TestViews::new(language)),
+        |(finder, views), (name, overloads)| writer.folder(name, overloads, finder, views),
+    );
+    let outcomes = Diagnostics::gather(outcomes.collect::<Vec<_>>())?;
+
+    if !folders.is_empty() || rendering.tests.is_none() {
+        let is_barren = outcomes.iter().all(|outcome| outcome.written == 0);
+        let wrote = if is_barren { Wrote::Nothing } else { Wrote::FurtherFiles };
+        plan.note_run(Run { template, folder: writer.folder.clone(), wrote });
+    }
+    let left_out: indexmap::IndexMap<_, _> =
+        outcomes.into_iter().flat_map(|outcome| outcome.left_out).collect();
+    if !left_out.is_empty() {
+        let summary = format!(
+            "{}: {} of {} left out of the conformance tests, wholly or in part",
+            language.name,
+            left_out.len(),
+            names::count(overloads().count(), "overload")
+        );
+        let details = left_out.iter().map(|(&id, why)| {
+            let decl = &language.model[id].decl;
+            format!("{}: {decl}: {why}", decl.name)
+        });
+        plan.remark(Remark { summary, is_minor: false, details: details.collect() });
+    }
+    Ok(())
+}
+
+/// The template's name in the set, and the extension of the tests.
+fn settings<'a>(language: &'a Language, set: &TemplateSet) -> Result<(String, &'a str)> {
+    let rules = &language.rules.conformance;
+    let (Some(at), Some(true)) = (&rules.at, rules.complete) else {
+        let error = Diagnostic::error(format!(
+            "the output `conformance` needs complete definitions, and the rules of `{}` do not call them so",
+            language.name
+        ));
+        let error = Diagnostic { place: rules.at.clone(), ..error };
+        return Err(error
+            .note("a call that is valid but not declared would get a test that demands its refusal")
+            .help("if every overload is declared, give the rules `[conformance]` with `complete = true`, a `template` and an `extension`")
+            .into());
+    };
+    let needs = |key| Diagnostic::error(format!("`[conformance]` needs the key `{key}`")).at(at);
+    let template = rules.template.as_deref().ok_or_else(|| needs("template"))?;
+    let extension = rules.extension.as_deref().ok_or_else(|| needs("extension"))?;
+    Ok((test_template(set, template, at)?, extension))
+}
+
+fn path(verdict: Verdict, builtin: &str, hash: &str, extension: &str) -> String {
+    format!("{}/{builtin}/{hash}.{extension}", verdict.folder())
+}
+
+/// The paths of the tests. Any template of tests counts, since the rules may have named another.
+fn claims(extension: &str) -> Vec<Claim> {
+    let claim = |verdict, hashes| Claim::Shaped {
+        template: format!("{TESTS}/*"),
+        shape: Shape::new(&path(verdict, Shape::NAME, &Shape::HASH.repeat(hashes), extension)),
+    };
+    Verdict::ALL.into_iter().flat_map(|verdict| [claim(verdict, 1), claim(verdict, 2)]).collect()
+}
+
+struct Writer<'a> {
+    language: &'a Language,
+    plan: &'a Plan,
+    wanted: Wanted<'a>,
+    templates: Templates,
+    header: Arc<Header>,
+    vars: Value,
+    folder: String,
+    comment: &'a str,
+    extension: &'a str,
+}
+
+/// What became of the overloads of one name.
+struct Outcome {
+    written: usize,
+    left_out: Vec<(OverloadId, String)>,
+}
+
+impl Writer<'_> {
+    fn folder(
+        &self,
+        name: &str,
+        overloads: &[OverloadId],
+        finder: &Finder,
+        views: &mut TestViews,
+    ) -> Result<Outcome> {
+        let found = finder.cases(overloads)?;
+        let mut outcome = Outcome { written: 0, left_out: found.left_out };
+        let hashes: Vec<_> = self.wanted.hashes(name).collect();
+        let is_wanted = |case: &&Case| hashes.iter().any(|glob| names::matches(glob, &case.hash));
+        for case in found.cases.iter().filter(is_wanted) {
+            match self.write(name, case, views) {
+                Ok(()) => outcome.written += 1,
+                Err(Halt::LeftOut(why)) => outcome.left_out.push((case.overload, why)),
+                Err(Halt::Failed(mut errors)) => {
+                    errors.0[0].notes.push(format!("in the test of `{}`", case.text));
+                    return Err(errors);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn write(&self, name: &str, case: &Case, views: &mut TestViews) -> Result<(), Halt> {
+        let mut preferred =
+            self.language.rules.tests.iter().flat_map(|tests| tests.body.stages.keys());
+        let stage = preferred.find(|stage| case.stages.has(stage));
+        let mut context = tera::Context::new();
+        context.insert_value("test", views.case(&self.language.model, case));
+        context.insert_value("vars", self.vars.clone());
+        context.insert_value("stage", stage.map(String::as_str).into());
+        let mut body: String =
+            case.why.lines().flat_map(|line| [self.comment, " ", line, "\n"]).collect();
+        body += &self.templates.render_test(&self.header.template, &context)?;
+
+        let declared_at = self.language.model[case.overload].decl.name.clone();
+        let failed = |message| Halt::Failed(Diagnostic::error(message).at(&declared_at).into());
+        let path = path(case.verdict, name, &case.hash, self.extension);
+        let path = Plan::locate(&self.folder, &path).map_err(failed)?;
+        let signature = case.text.as_str().into();
+        let subject = Some(Subject { signature, declared_at: declared_at.clone() });
+        self.plan.add(Output { path, header: self.header.clone(), body, subject }).map_err(failed)
+    }
 }

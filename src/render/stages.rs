@@ -32,12 +32,8 @@ pub fn plan_sources(project: &Arc<Project>, plan: &Arc<Plan>) -> Result<()> {
 pub fn plan_tests(project: &Project, plan: &Plan) -> Result<()> {
     for_each_language(project, |job| {
         tests::check_settings(project, job)?;
-        let written = tests::plan(project, plan, job);
-        let conformance = job
-            .outputs
-            .contains(&Output::Conformance)
-            .then(|| conformance::plan(project, plan, &job.set, job.entry, job.rendering));
-        Diagnostics::gather([written].into_iter().chain(conformance)).map(drop)
+        let planned = [tests::plan(project, plan, job), conformance::plan(project, plan, job)];
+        Diagnostics::gather(planned).map(drop)
     })
 }
 

@@ -122,7 +122,7 @@ fn check_wanted(language: &Language, choice: &Choice, has_conformance: bool) -> 
             .filter(|each| has_conformance || each.group == Group::Builtins)
     };
     let mut overloads = known()
-        .filter(|each| names::matches(name, &each.name))
+        .filter(|each| names::matches(name, &crate::conformance::folder(&each.name)))
         .flat_map(|each| &each.overloads)
         .peekable();
     if overloads.peek().is_none() {

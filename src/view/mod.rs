@@ -19,6 +19,7 @@ macro_rules! schema {
 }
 pub(crate) use schema;
 
+mod case;
 mod declarations;
 mod language;
 mod shared;
@@ -42,7 +43,7 @@ pub type Attributes = indexmap::IndexMap<Text, AttributeValue>;
 
 /// The name of every field that a language or a test can have.
 pub(crate) fn fields() -> impl Iterator<Item = &'static str> {
-    [declarations::FIELDS, table::FIELDS, test::FIELDS, &["template"]]
+    [declarations::FIELDS, table::FIELDS, test::FIELDS, case::FIELDS, &["template"]]
         .into_iter()
         .flatten()
         .copied()

@@ -69,7 +69,7 @@ pub struct TestViews<'a> {
     tag_names: IndexSet<&'a str>,
     tags: HashMap<Vec<Vec<String>>, Tags>,
     types: HashMap<(Ty, u64), Shared<SpelledType>>,
-    stages: StageViews,
+    pub(super) stages: StageViews,
 }
 
 impl<'a> TestViews<'a> {
@@ -115,17 +115,7 @@ impl<'a> TestViews<'a> {
         self.spelled(ty, 1.0).properties.contains_key(CODE)
     }
 
-    /// The view of `ty`, in a parameter with this `@test_value`.
-    pub fn ty(&mut self, ty: &Ty, test_value: f64) -> Value {
-        self.spelled(ty, test_value).value().clone()
-    }
-
-    /// The values of each tag of the rules, for `call`.
-    pub fn tags(&mut self, call: Call) -> Value {
-        self.shared_tags(call).value().clone()
-    }
-
-    fn shared_tags(&mut self, call: Call) -> Tags {
+    pub(super) fn shared_tags(&mut self, call: Call) -> Tags {
         let (rules, names) = (&self.language.rules, &self.tag_names);
         let values = list(names, |tag| list(rules.tag_values(tag, call), str::to_owned));
         let view = |values: &Vec<Vec<String>>| {
@@ -135,7 +125,7 @@ impl<'a> TestViews<'a> {
         self.tags.entry(values).or_insert_with_key(view).clone()
     }
 
-    fn spelled(&mut self, ty: &Ty, test_value: f64) -> Shared<SpelledType> {
+    pub(super) fn spelled(&mut self, ty: &Ty, test_value: f64) -> Shared<SpelledType> {
         let key = (ty.clone(), test_value.to_bits());
         if let Some(view) = self.types.get(&key) {
             return view.clone();
