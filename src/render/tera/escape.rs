@@ -46,3 +46,11 @@ pub fn markdown(text: &str) -> String {
     }
     escaped
 }
+
+/// `text` as a code span of Markdown, on one line.
+pub fn markdown_code(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let longest_run = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, gap) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    if line.is_empty() { line } else { format!("{fence}{gap}{line}{gap}{fence}") }
+}

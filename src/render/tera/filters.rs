@@ -8,7 +8,7 @@ use tera::{Error, Kwargs, Map, State, Tera, TeraResult, Value};
 type TextFilter = fn(&str) -> String;
 
 /// The filters that make text of text, and take no arguments.
-pub const TEXT_FILTERS: [(&str, TextFilter); 9] = [
+pub const TEXT_FILTERS: [(&str, TextFilter); 10] = [
     ("pascal_case", names::pascal_case),
     ("camel_case", camel_case),
     ("snake_case", snake_case),
@@ -18,6 +18,7 @@ pub const TEXT_FILTERS: [(&str, TextFilter); 9] = [
     ("cpp_comment", escape::cpp_comment),
     ("rust_string", escape::rust_string),
     ("markdown", escape::markdown),
+    ("markdown_code", escape::markdown_code),
 ];
 
 pub fn register(tera: &mut Tera) {

@@ -1,3 +1,5 @@
 //! The conformance tests that defgen writes, and the runner that puts them before a compiler.
 
+mod generated;
+mod reference;
 mod runner;
