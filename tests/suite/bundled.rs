@@ -2,9 +2,12 @@
 
 use crate::judges::compilers::*;
 use crate::support::{REPOSITORY, Sandbox};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::collections::BTreeSet;
 use std::path::Path;
+
+#[path = "../../examples/naga.rs"]
+#[expect(dead_code, reason = "it has a `main`")]
+mod naga_command;
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::with(&[]);
@@ -14,8 +17,8 @@ fn project() -> Sandbox {
     sandbox
 }
 
-fn count_builtins(stubs: &[Stub]) -> usize {
-    stubs.iter().map(|stub| &stub.builtin).collect::<BTreeSet<_>>().len()
+fn count_builtins(tests: &[Test]) -> usize {
+    tests.iter().map(|test| &test.builtin).collect::<BTreeSet<_>>().len()
 }
 
 #[test]
@@ -23,8 +26,8 @@ fn golden_is_current_and_small() {
     let sandbox = project();
     sandbox.run("--check").exits(0);
     assert!(sandbox.snapshot().keys().filter(|path| path.starts_with("golden/")).count() < 400);
-    let stub = sandbox.read("golden/wgsl/tests/var/textureLoad/6273b1.wgsl");
-    assert!(stub.contains("var res: f32 = textureLoad(arg_0, arg_1, arg_2);"), "{stub}");
+    let test = sandbox.read("golden/wgsl/tests/var/textureLoad/6273b1.wgsl");
+    assert!(test.contains("var res: f32 = textureLoad(arg_0, arg_1, arg_2);"), "{test}");
 }
 
 #[test]
@@ -34,62 +37,46 @@ fn a_project_chooses_tests_by_builtin_or_by_hash() {
     let sandbox = Sandbox::with(&[("defgen.toml", settings)]);
     sandbox.copy("defs");
     sandbox.run("tests").exits(0);
-    let stubs = stubs_below(&sandbox.path("out/tests/var"));
-    let builtins: Vec<_> = stubs.iter().map(|stub| &stub.builtin).collect();
+    let tests = tests_below(&sandbox.path("out/tests/var"));
+    let builtins: Vec<_> = tests.iter().map(|test| &test.builtin).collect();
     assert_eq!(builtins, ["dot4I8Packed", "dot4U8Packed", "textureLoad"]);
-    assert!(stubs[2].path.ends_with("6273b1.wgsl"));
+    assert!(tests[2].path.ends_with("6273b1.wgsl"));
 }
 
-fn ask_naga(stub: &Stub) -> Option<String> {
-    // naga has the subgroup builtins, but refuses the directive that the specification demands.
-    let text = stub.text.replace("enable subgroups;", "");
-    match naga::front::wgsl::parse_str(&text) {
-        Ok(module) => Validator::new(ValidationFlags::all(), Capabilities::all())
-            .validate(&module)
-            .err()
-            .map(|error| error.emit_to_string(&text)),
-        Err(error) => Some(error.emit_to_string(&text)),
-    }
+fn ask_naga(test: &Test) -> Option<String> {
+    naga_command::complaint(&test.text)
 }
 
 #[test]
-fn naga_accepts_the_wgsl_stubs() {
-    let (_sandbox, stubs) = render_bundled("wgsl");
-    assert_eq!((count_builtins(&stubs), stubs.len()), (146, 7812));
+fn naga_accepts_a_sample_of_the_wgsl_tests() {
+    let (_sandbox, tests) = render_bundled("wgsl");
+    assert_eq!((count_builtins(&tests), tests.len()), (146, 7790));
 
-    let refusals = judge_each(&stubs, ask_naga);
-    // What naga lacks, as a piece of the stub and a piece of its complaint.
+    // What naga lacks, as a piece of the test and a piece of its complaint.
     let gaps = [
         ("fa", "Subexpression(s) are not constant"),
         ("id: i32", "Subgroup operation is invalid"),
         ("subgroupElect", "no definition in scope"),
     ];
-    for (stub, said) in &refusals {
-        let is_known = |(text, words)| stub.text.contains(text) && said.contains(words);
-        assert!(gaps.into_iter().any(is_known), "{}\n{said}", stub.text);
+    // The judges suite puts them all before Tint.
+    let of_builtins = tests.chunk_by(|a, b| a.builtin == b.builtin);
+    for test in of_builtins.flat_map(|tests| tests.iter().step_by(16)) {
+        let Some(said) = ask_naga(test) else { continue };
+        let is_known = |(text, words)| test.text.contains(text) && said.contains(words);
+        assert!(gaps.into_iter().any(is_known), "{}\n{said}", test.text);
     }
-    let lacking = [
-        ("determinant", 6),
-        ("mix", 14),
-        ("smoothstep", 8),
-        ("transpose", 18),
-        ("quadBroadcast", 32),
-        ("subgroupBroadcast", 32),
-        ("subgroupShuffle", 32),
-        ("subgroupElect", 2),
-    ];
-    assert_refused(&refusals, &lacking);
 }
 
 #[test]
 fn naga_refuses_a_wrong_definition() {
     let sandbox = Sandbox::with(&[("wgsl.def", "type u32\nfn sqrt(u32) -> u32")]);
     sandbox.run("render wgsl.def --out out").exits(0);
-    assert_refused(&judge_each(&stubs_below(&sandbox.path("out/tests")), ask_naga), &[("sqrt", 2)]);
+    let tests = tests_below(&sandbox.path("out/tests"));
+    assert_eq!(tests.iter().filter_map(ask_naga).count(), 2);
 }
 
 #[test]
-fn every_other_language_has_a_stub_for_each_permutation() {
+fn every_other_language_has_a_test_for_each_permutation() {
     let expected = [
         ("glsl", 137, 1091, &["comp.glsl", "frag.glsl"][..]),
         ("hlsl", 138, 752, &["comp.hlsl", "frag.hlsl"]),
@@ -97,9 +84,9 @@ fn every_other_language_has_a_stub_for_each_permutation() {
         ("spirv", 165, 1051, &["spvasm"]),
     ];
     for (language, builtins, count, endings) in expected {
-        let (_sandbox, stubs) = render_bundled(language);
-        assert_eq!((count_builtins(&stubs), stubs.len()), (builtins, count), "{language}");
-        for Stub { builtin, path, text } in &stubs {
+        let (_sandbox, tests) = render_bundled(language);
+        assert_eq!((count_builtins(&tests), tests.len()), (builtins, count), "{language}");
+        for Test { builtin, path, text } in &tests {
             let name = path.file_name().unwrap().to_str().unwrap();
             let (hash, ending) = name.split_once('.').unwrap();
             assert!(hash.len() == 6 && endings.contains(&ending), "{name}");
@@ -134,21 +121,22 @@ fn what_the_rules_cannot_write_is_counted_and_explained() {
             .never_says("mystery<3>")
             .says("the rules give `ptr<function, f32, read_write>` no constant value")
             .says("no types that a shader can name fit it");
-        let stubs = stubs_below(&sandbox.path("out/tests"));
-        assert_eq!(stubs.iter().map(|stub| &stub.builtin).collect::<Vec<_>>(), ["sqrt"]);
+        let tests = tests_below(&sandbox.path("out/tests"));
+        assert_eq!(tests.iter().map(|test| &test.builtin).collect::<Vec<_>>(), ["sqrt"]);
     }
 }
 
 #[test]
 fn the_worked_example_runs_as_the_docs_show_it() {
-    let (sandbox, stubs) = run_example();
+    let (sandbox, generated) = run_example();
+    let tests = tests_below(&generated.join("tests"));
     let page = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/languages.md")).unwrap();
     for file in EXAMPLE_FILES {
         assert!(page.contains(&sandbox.read(&format!("{EXAMPLE}/{file}"))), "the docs lack {file}");
     }
-    assert_eq!((count_builtins(&stubs), stubs.len()), (3, 6));
-    let shown = |stub: &&Stub| page.contains(stub.text.split_once("\n\n").unwrap().1);
-    assert_eq!(stubs.iter().filter(shown).count(), 1);
+    assert_eq!((count_builtins(&tests), tests.len()), (3, 6));
+    let shown = |test: &&Test| page.contains(test.text.split_once("\n\n").unwrap().1);
+    assert_eq!(tests.iter().filter(shown).count(), 1);
     assert!(
         sandbox.read(&format!("{EXAMPLE}/generated/builtin_fn.h")).contains("bool WritesArgument(")
     );

@@ -1,50 +1,48 @@
 //! The bundled project's output before real compilers. A missing compiler fails its tests.
 
 use crate::judges::compilers::*;
-use crate::support::{Run, Sandbox};
-use std::process::Command;
+use crate::support::Sandbox;
 
 #[test]
-fn glslang_accepts_the_glsl_stubs() {
-    let (_sandbox, stubs) = render_bundled("glsl");
-    assert!(stubs.len() >= 300);
-    assert_refused(&judge_glsl(&stubs), &[]);
+fn glslang_accepts_the_glsl_tests() {
+    let (sandbox, tests) = render_bundled("glsl");
+    assert!(tests.len() >= 300);
+    judge_glsl(&sandbox.path("out/tests")).are(&[]);
 }
 
+/// glslang takes one HLSL test at a time, and starts slowly. `docs/judge.md` shows a run of them all.
 #[test]
-fn glslang_accepts_the_hlsl_stubs() {
-    let (_sandbox, stubs) = render_bundled("hlsl");
-    assert!(stubs.len() >= 300);
+fn glslang_accepts_an_hlsl_test_of_each_builtin() {
+    let (sandbox, tests) = render_bundled("hlsl");
+    assert!(tests.len() >= 300);
+    for of_builtin in tests.chunk_by(|a, b| a.builtin == b.builtin) {
+        of_builtin[1..].iter().for_each(|test| std::fs::remove_file(&test.path).unwrap());
+    }
     // glslang lacks the packed types of Shader Model 6.6.
     let lacking = [("pack_s8", 1), ("pack_u8", 1), ("unpack_s8s32", 1), ("unpack_u8u32", 1)];
-    assert_refused(&judge_hlsl(&stubs), &lacking);
+    judge_as_stated(&sandbox.path("out/tests")).are(&lacking);
 }
 
 #[test]
-fn spirv_tools_accept_the_spirv_stubs() {
-    let (_sandbox, stubs) = render_bundled("spirv");
-    assert!(stubs.len() >= 300);
-    assert_refused(&judge_spirv(&stubs), &[]);
+fn spirv_tools_accept_the_spirv_tests() {
+    let (sandbox, tests) = render_bundled("spirv");
+    assert!(tests.len() >= 300);
+    judge_as_stated(&sandbox.path("out/tests")).are(&[]);
 }
 
-/// No bundled builtin runs in vertex shaders alone, so no bundled stub is one.
+/// No bundled builtin runs in vertex shaders alone, so no bundled test is one.
 #[test]
 fn each_judge_accepts_a_vertex_shader_and_refuses_a_wrong_definition() {
-    type Judge = fn(&[Stub]) -> Refusals;
-    let cases: [(_, Judge, _, _); 3] = [
-        ("glsl", judge_glsl, "sqrt", "cross"),
-        ("hlsl", judge_hlsl, "sqrt", "cross"),
-        ("spirv", judge_spirv, "Sqrt", "Cross"),
-    ];
-    for (language, judge, right, wrong) in cases {
+    let cases = [("glsl", "sqrt", "cross"), ("hlsl", "sqrt", "cross"), ("spirv", "Sqrt", "Cross")];
+    for (language, right, wrong) in cases {
         let definitions = format!(
             "type f32\n@stage(\"vertex\") fn {right}(f32) -> f32\nfn {wrong}(f32, f32, f32) -> f32"
         );
         let sandbox = Sandbox::with(&[("some.def", &definitions)]);
         sandbox.run(&format!("render some.def --language {language} --out out")).exits(0);
-        let stubs = stubs_below(&sandbox.path("out/tests"));
-        assert_eq!(stubs.len(), 2);
-        assert_refused(&judge(&stubs), &[(wrong, 1)]);
+        let tests = tests_below(&sandbox.path("out/tests"));
+        assert_eq!(tests.len(), 2);
+        judge_as_stated(&sandbox.path("out/tests")).are(&[(wrong, 1)]);
     }
 }
 
@@ -77,7 +75,7 @@ fn the_builtin_fn_tests_notice_a_broken_implementation() {
 
 #[test]
 fn the_worked_example_compiles() {
-    let (_sandbox, stubs) = run_example();
-    let options = "-std=c11 -Wall -Wextra -Werror -fsyntax-only".split(' ');
-    Run::of(Command::new("gcc").args(options).args(stubs.iter().map(|stub| &stub.path))).exits(0);
+    let (_sandbox, generated) = run_example();
+    judge(&generated.join("tests"), &["--with", "cc -std=c11 -Wall -Wextra -Werror -fsyntax-only"])
+        .are(&[]);
 }

@@ -1,129 +1,129 @@
-//! Generates whole sets of stubs, and puts them before the programs that can judge them.
+//! Generates whole sets of tests, and puts them before the programs that can judge them.
 
-use crate::support::{Run, Sandbox, files_below};
+use crate::support::{DEFGEN, REPOSITORY, Run, Sandbox, files_below};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub struct Stub {
+pub struct Test {
     /// The name of the folder that it is in.
     pub builtin: String,
     pub path: PathBuf,
     pub text: String,
 }
 
-/// Each stub that a judge refused, with what the judge said.
-pub type Refusals<'a> = Vec<(&'a Stub, String)>;
+/// How many tests of each builtin a compiler failed, and a sample of what it said.
+#[derive(Default)]
+pub struct Failures {
+    counts: BTreeMap<String, usize>,
+    said: BTreeMap<String, String>,
+}
 
-pub fn stubs_below(folder: &Path) -> Vec<Stub> {
-    let stubs = files_below(folder).into_iter().map(|(path, bytes)| Stub {
+impl Failures {
+    pub fn add(&mut self, builtin: &str, count: usize, said: &str) {
+        *self.counts.entry(builtin.into()).or_default() += count;
+        self.said.insert(builtin.into(), said.into());
+    }
+
+    pub fn builtins(&self) -> Vec<&String> {
+        self.counts.keys().collect()
+    }
+
+    /// Asserts that exactly so many tests of each builtin failed, and no others.
+    #[track_caller]
+    pub fn are(&self, expected: &[(&str, usize)]) {
+        let expected: BTreeMap<_, _> =
+            expected.iter().map(|&(name, count)| (name.to_owned(), count)).collect();
+        let unexpected =
+            self.said.iter().filter(|(name, _)| self.counts.get(*name) != expected.get(*name));
+        let said: String = unexpected.map(|(name, said)| format!("\n{name}: {said}")).collect();
+        assert_eq!(self.counts, expected, "{said}");
+    }
+}
+
+pub fn tests_below(folder: &Path) -> Vec<Test> {
+    let tests = files_below(folder).into_iter().map(|(path, bytes)| Test {
         builtin: path.rsplit('/').nth(1).unwrap().to_owned(),
         path: folder.join(path),
         text: String::from_utf8(bytes).unwrap(),
     });
-    stubs.collect()
+    tests.collect()
 }
 
-/// All that a bundled language generates, in `out/`.
-pub fn render_bundled(language: &str) -> (Sandbox, Vec<Stub>) {
+/// The tests of a bundled language, in `out/tests`.
+pub fn render_bundled(language: &str) -> (Sandbox, Vec<Test>) {
     let sandbox = Sandbox::with(&[]);
-    sandbox.copy("defs");
-    let run = sandbox.run(&format!("render defs/{language}/{language}.def --out out")).exits(0);
-    // The rules omit bufferLength, bufferView and bufferArrayView, which have two overloads each.
+    let run = sandbox.run(&format!("render {language} --outputs tests --out out")).exits(0);
+    // The rules omit the calls on untyped buffers, and on arrays that are views of them.
     if language == "wgsl" {
-        run.says("wgsl: 6 of ")
+        run.says("wgsl: 19 of ")
     } else {
         run.never_says("left out")
     };
-    let stubs = stubs_below(&sandbox.path("out/tests"));
-    (sandbox, stubs)
+    let tests = tests_below(&sandbox.path("out/tests"));
+    (sandbox, tests)
 }
 
 /// The docs' sixth language, after a run.
-pub fn run_example() -> (Sandbox, Vec<Stub>) {
+pub fn run_example() -> (Sandbox, PathBuf) {
     let sandbox = Sandbox::with(&[]);
     for file in EXAMPLE_FILES {
         sandbox.copy(&format!("{EXAMPLE}/{file}"));
     }
     sandbox.run(&format!("--root {EXAMPLE}")).exits(0).never_says("left out");
-    let stubs = stubs_below(&sandbox.path(&format!("{EXAMPLE}/generated/tests")));
-    (sandbox, stubs)
+    let generated = sandbox.path(&format!("{EXAMPLE}/generated"));
+    (sandbox, generated)
 }
 
 pub const EXAMPLE: &str = "docs/examples/c";
 pub const EXAMPLE_FILES: [&str; 4] =
     ["defgen.toml", "c.def", "c.rules.toml", "templates/tests/c.tera"];
 
-/// Asserts that exactly so many stubs of each builtin were refused, and no others.
-#[track_caller]
-pub fn assert_refused(refusals: &Refusals, expected: &[(&str, usize)]) {
-    let mut counts = BTreeMap::new();
-    refusals.iter().for_each(|(stub, _)| *counts.entry(&*stub.builtin).or_insert(0) += 1);
-    let expected = BTreeMap::from_iter(expected.iter().copied());
-    let surprises: BTreeMap<_, _> = refusals
-        .iter()
-        .filter(|(stub, _)| counts.get(&*stub.builtin) != expected.get(&*stub.builtin))
-        .map(|(stub, said)| (&stub.builtin, format!("{}\n{said}\n", stub.text)))
-        .collect();
-    assert_eq!(counts, expected, "\n{}", surprises.into_values().collect::<String>());
+/// Runs the commands that the tests below `folder` state.
+pub fn judge_as_stated(folder: &Path) -> Failures {
+    judge(folder, &["--as-stated"])
 }
 
-/// What the program said, if it failed. A program that is not installed fails the test.
-pub fn complaint(command: &mut Command) -> Option<String> {
-    let run = Run::of(command);
-    (run.status != Some(0)).then(|| run.all())
-}
-
-/// Asks `judge` about each stub, but only once about those that differ in nothing but comments.
-pub fn judge_each<'a>(
-    stubs: impl IntoIterator<Item = &'a Stub>,
-    judge: impl Fn(&Stub) -> Option<String> + Sync,
-) -> Refusals<'a> {
-    let mut alike: BTreeMap<_, Vec<&Stub>> = BTreeMap::new();
-    for stub in stubs {
-        let lines = stub.text.lines();
-        let code: Vec<_> = lines.filter(|line| !line.starts_with(['/', ';'])).collect();
-        alike.entry((code, stage(stub))).or_default().push(stub);
+/// Runs `defgen judge`. A program that is not installed fails the test.
+pub fn judge(folder: &Path, how: &[&str]) -> Failures {
+    let options = how.iter().chain(&["--timeout", "120", "--format", "json"]);
+    let run = Run::of(Command::new(DEFGEN).arg("judge").arg(folder).args(options));
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let mut failures = Failures::default();
+    for group in report["surprises"].as_array().unwrap_or_else(|| panic!("{}", run.all())) {
+        let count = group["tests"].as_array().unwrap().len();
+        failures.add(group["builtin"].as_str().unwrap(), count, group["output"].as_str().unwrap());
     }
-    let refusals = alike.into_par_iter().filter_map(|(_, stubs)| {
-        let said = judge(stubs[0])?;
-        Some(stubs.into_iter().map(move |stub| (stub, said.clone())))
-    });
-    refusals.flatten_iter().collect()
+    failures
 }
 
-/// The `comp` of `<hash>.comp.glsl`.
-fn stage(stub: &Stub) -> Option<&std::ffi::OsStr> {
-    Path::new(stub.path.file_stem()?).extension()
+/// Starting glslang costs far more than a GLSL test does, so they go singly only if a batch fails.
+pub fn judge_glsl(folder: &Path) -> Failures {
+    let paths: Vec<_> = tests_below(folder).into_iter().map(|test| test.path).collect();
+    let passes = |batch| Run::of(Command::new("glslangValidator").args(batch)).status == Some(0);
+    if paths.par_chunks(200).all(passes) { Failures::default() } else { judge_as_stated(folder) }
 }
 
-pub fn judge_glsl(stubs: &[Stub]) -> Refusals<'_> {
-    let compile = |stubs: &[Stub]| {
-        complaint(Command::new("glslangValidator").args(stubs.iter().map(|stub| &stub.path)))
-    };
-    // Starting the compiler costs far more than a stub does, so only failed batches are taken apart.
-    let failed: Vec<_> = stubs.par_chunks(200).filter(|batch| compile(batch).is_some()).collect();
-    judge_each(failed.into_iter().flatten(), |stub| compile(std::slice::from_ref(stub)))
+/// Node's arguments for real Tint.
+pub fn tint_script() -> PathBuf {
+    Path::new(REPOSITORY).join("tests/suite/judges/tint.mjs")
 }
 
-/// One at a time, since glslang links all the HLSL files that it is given.
-pub fn judge_hlsl(stubs: &[Stub]) -> Refusals<'_> {
-    judge_each(stubs, |stub| {
-        let options = "-D -V -e main --target-env vulkan1.1 --hlsl-enable-16bit-types -o";
-        let binary = stub.path.with_extension("spv");
-        complaint(
-            Command::new("glslangValidator").args(options.split(' ')).arg(binary).arg(&stub.path),
-        )
-    })
-}
-
-pub fn judge_spirv(stubs: &[Stub]) -> Refusals<'_> {
-    judge_each(stubs, |stub| {
-        let (target, binary) = (["--target-env", "vulkan1.1"], stub.path.with_extension("spv"));
-        complaint(Command::new("spirv-as").args(target).arg(&stub.path).arg("-o").arg(&binary))
-            .or_else(|| complaint(Command::new("spirv-val").args(target).arg(&binary)))
-    })
+/// Each test with Tint's first complaint, if it has one. One process takes all, in a few seconds.
+pub fn ask_tint(tests: &[Test]) -> Vec<(&Test, Option<String>)> {
+    let names: Vec<_> = tests.iter().map(|test| test.path.to_str().unwrap()).collect();
+    let list = Sandbox::with(&[("list", &names.join("\n"))]);
+    let list = std::fs::File::open(list.path("list")).unwrap();
+    let run = Run::of(Command::new("node").arg(tint_script()).arg("-").stdin(list));
+    assert_eq!(run.status, Some(i32::from(!run.stdout.is_empty())), "{}", run.stderr);
+    let said: BTreeMap<_, _> =
+        run.stdout.lines().map(|line| line.split_once(": ").unwrap()).collect();
+    tests
+        .iter()
+        .zip(names)
+        .map(|(test, name)| (test, said.get(name).map(|&said| said.into())))
+        .collect()
 }
 
 /// Builds the `builtin_fn` files in `folder` against googletest, and runs the tests.

@@ -28,12 +28,12 @@ fn render(language: &str) -> (Sandbox, Run) {
     (sandbox, run)
 }
 
-fn render_stubs(language: &str, left_out: &str, count: usize) -> (Sandbox, Vec<Stub>) {
+fn render_tests(language: &str, left_out: &str, count: usize) -> (Sandbox, Vec<Test>) {
     let (sandbox, run) = render(language);
     run.says(&format!("{language}: {left_out} overloads left out"));
-    let stubs = stubs_below(&sandbox.path("tests"));
-    assert_eq!(stubs.len(), count);
-    (sandbox, stubs)
+    let tests = tests_below(&sandbox.path("tests"));
+    assert_eq!(tests.len(), count);
+    (sandbox, tests)
 }
 
 #[test]
@@ -50,13 +50,13 @@ fn wgsl() {
 
 #[test]
 fn glsl() {
-    let (_sandbox, stubs) = render_stubs("glsl", "18 of 147", 1411);
-    assert_refused(&judge_glsl(&stubs), &[]);
+    let (sandbox, _) = render_tests("glsl", "18 of 147", 1411);
+    judge_glsl(&sandbox.path("tests")).are(&[]);
 }
 
 #[test]
 fn hlsl() {
-    let (_sandbox, stubs) = render_stubs("hlsl", "61 of 268", 3943);
+    let (sandbox, _) = render_tests("hlsl", "61 of 268", 3943);
     let lacking = [
         // glslang has no 16-bit or 64-bit integers, and no `half` overloads of the last two.
         ("asfloat16", 4),
@@ -80,25 +80,25 @@ fn hlsl() {
         // coordinate too many and counts on truncation.
         ("Load", 200),
     ];
-    assert_refused(&judge_hlsl(&stubs), &lacking);
+    judge_as_stated(&sandbox.path("tests")).are(&lacking);
 }
 
 #[test]
 fn msl() {
-    let (_sandbox, stubs) = render_stubs("msl", "32 of 217", 2406);
+    let (_sandbox, tests) = render_tests("msl", "32 of 217", 2406);
     // Tint declares these arguments as u32, which Metal would refuse.
     let enums = [
         ("atomic_load_explicit", "memory_order_relaxed);"),
         ("threadgroup_barrier", "(mem_flags::"),
     ];
     for (builtin, argument) in enums {
-        let stub = stubs.iter().find(|stub| stub.builtin == builtin).unwrap();
-        assert!(stub.text.contains(argument), "{}", stub.text);
+        let test = tests.iter().find(|test| test.builtin == builtin).unwrap();
+        assert!(test.text.contains(argument), "{}", test.text);
     }
 }
 
 #[test]
 fn spirv() {
-    let (_sandbox, stubs) = render_stubs("spirv", "259 of 419", 1750);
-    assert_refused(&judge_spirv(&stubs), &[]);
+    let (sandbox, _) = render_tests("spirv", "259 of 419", 1750);
+    judge_as_stated(&sandbox.path("tests")).are(&[]);
 }

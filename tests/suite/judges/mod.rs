@@ -6,3 +6,5 @@ mod bundled;
 pub mod compilers;
 #[cfg(feature = "dawn")]
 mod dawn;
+#[cfg(feature = "judges")]
+mod tint;
