@@ -2,6 +2,8 @@
 //   tests/glsl.tera
 // Do not modify this file directly
 
+// Compile with: glslangValidator {}
+
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 

@@ -2,6 +2,8 @@
 //   tests/glsl.tera
 // Do not modify this file directly
 
+// Compile with: glslangValidator {}
+
 #version 460
 
 layout(binding = 0, std430) buffer Result { vec2 result; };

@@ -2,6 +2,8 @@
 //   tests/glsl.tera
 // Do not modify this file directly
 
+// Compile with: glslangValidator {}
+
 #version 460
 
 layout(local_size_x = 1) in;

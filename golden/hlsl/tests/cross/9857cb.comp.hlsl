@@ -3,6 +3,7 @@
 // Do not modify this file directly
 
 // dxc -T cs_6_2 -enable-16bit-types
+// Compile with: glslangValidator -D -V -e main --target-env vulkan1.1 --hlsl-enable-16bit-types {} -o {out}
 
 RWStructuredBuffer<half3> result : register(u0);
 

@@ -3,6 +3,7 @@
 // Do not modify this file directly
 
 // dxc -T ps_6_0
+// Compile with: glslangValidator -D -V -e main --target-env vulkan1.1 --hlsl-enable-16bit-types {} -o {out}
 
 RWStructuredBuffer<float2> result : register(u0);
 

@@ -2,6 +2,8 @@
 //   tests/msl.tera
 // Do not modify this file directly
 
+// Compile with: xcrun metal -std=macos-metal2.4 -c {} -o {out}
+
 #include <metal_stdlib>
 using namespace metal;
 

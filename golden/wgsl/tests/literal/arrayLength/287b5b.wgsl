@@ -9,6 +9,7 @@ struct SB_RO {
 };
 @group(0) @binding(1) var<storage, read> sb_ro : SB_RO;
 
+// Compile with: tint --format wgsl {}
 // fn arrayLength(p: ptr<storage, runtime_array<u32>, read>) -> u32
 fn arrayLength_287b5b() -> u32 {
   var res: u32 = arrayLength(&sb_ro.arg_0);

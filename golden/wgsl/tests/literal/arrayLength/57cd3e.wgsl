@@ -9,6 +9,7 @@ struct SB_RW {
 };
 @group(0) @binding(1) var<storage, read_write> sb_rw : SB_RW;
 
+// Compile with: tint --format wgsl {}
 // fn arrayLength(p: ptr<storage, runtime_array<i32>, read_write>) -> u32
 fn arrayLength_57cd3e() -> u32 {
   var res: u32 = arrayLength(&sb_rw.arg_0);

@@ -12,6 +12,7 @@ struct SB_RO {
 };
 @group(0) @binding(1) var<storage, read> sb_ro : SB_RO;
 
+// Compile with: tint --format wgsl {}
 // fn arrayLength(p: ptr<storage, runtime_array<f16>, read>) -> u32
 fn arrayLength_99a29d() -> u32 {
   var res: u32 = arrayLength(&sb_ro.arg_0);

@@ -6,6 +6,7 @@
 
 var<workgroup> arg_0: atomic<u32>;
 
+// Compile with: tint --format wgsl {}
 // fn atomicAdd(atomic_ptr: ptr<workgroup, atomic<u32>, read_write>, v: u32) -> u32
 fn atomicAdd_d1811e() -> u32 {
   var res: u32 = atomicAdd(&arg_0, 1u);

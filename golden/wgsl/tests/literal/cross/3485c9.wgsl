@@ -7,6 +7,7 @@ enable f16;
 
 @group(0) @binding(0) var<storage, read_write> prevent_dce : vec3<f16>;
 
+// Compile with: tint --format wgsl {}
 // fn cross(a: vec3<f16>, b: vec3<f16>) -> vec3<f16>
 fn cross_3485c9() -> vec3<f16> {
   var res: vec3<f16> = cross(vec3<f16>(1.h), vec3<f16>(1.h));

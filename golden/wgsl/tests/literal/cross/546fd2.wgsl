@@ -4,6 +4,7 @@
 
 @group(0) @binding(0) var<storage, read_write> prevent_dce : vec3<f32>;
 
+// Compile with: tint --format wgsl {}
 // fn cross(a: vec3<f32>, b: vec3<f32>) -> vec3<f32>
 fn cross_546fd2() -> vec3<f32> {
   var res: vec3<f32> = cross(vec3<f32>(1.f), vec3<f32>(1.f));

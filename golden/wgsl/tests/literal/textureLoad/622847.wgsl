@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_storage_2d<r16float, read>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_storage_2d<r16float, read>, coords: vec2<u32>) -> vec4<f32>
 fn textureLoad_622847() -> vec4<f32> {
   var res: vec4<f32> = textureLoad(arg_0, vec2<u32>(1u));

@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_storage_2d<rg16unorm, read_write>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_storage_2d<rg16unorm, read_write>, coords: vec2<u32>) -> vec4<f32>
 fn textureLoad_623a95() -> vec4<f32> {
   var res: vec4<f32> = textureLoad(arg_0, vec2<u32>(1u));

@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_depth_multisampled_2d;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_depth_multisampled_2d, coords: vec2<i32>, sample_index: i32) -> f32
 fn textureLoad_6273b1() -> f32 {
   var res: f32 = textureLoad(arg_0, vec2<i32>(1i), 1i);

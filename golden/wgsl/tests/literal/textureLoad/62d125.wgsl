@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_storage_3d<rgba8snorm, read>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_storage_3d<rgba8snorm, read>, coords: vec3<i32>) -> vec4<f32>
 fn textureLoad_62d125() -> vec4<f32> {
   var res: vec4<f32> = textureLoad(arg_0, vec3<i32>(1i));

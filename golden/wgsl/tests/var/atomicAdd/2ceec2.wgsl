@@ -9,6 +9,7 @@ struct SB_RW {
 };
 @group(0) @binding(1) var<storage, read_write> sb_rw : SB_RW;
 
+// Compile with: tint --format wgsl {}
 // fn atomicAdd(atomic_ptr: ptr<storage, atomic<i32>, read_write>, v: i32) -> i32
 fn atomicAdd_2ceec2() -> i32 {
   var arg_1 = 1i;

@@ -9,6 +9,7 @@ struct SB_RW {
 };
 @group(0) @binding(1) var<storage, read_write> sb_rw : SB_RW;
 
+// Compile with: tint --format wgsl {}
 // fn atomicAdd(atomic_ptr: ptr<storage, atomic<u32>, read_write>, v: u32) -> u32
 fn atomicAdd_3ceb5b() -> u32 {
   var arg_1 = 1u;

@@ -6,6 +6,7 @@
 
 var<workgroup> arg_0: atomic<i32>;
 
+// Compile with: tint --format wgsl {}
 // fn atomicAdd(atomic_ptr: ptr<workgroup, atomic<i32>, read_write>, v: i32) -> i32
 fn atomicAdd_83ad83() -> i32 {
   var arg_1 = 1i;

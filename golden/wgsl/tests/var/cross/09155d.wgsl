@@ -2,6 +2,7 @@
 //   tests/wgsl.tera
 // Do not modify this file directly
 
+// Compile with: tint --format wgsl {}
 // fn cross(a: vec3<fa>, b: vec3<fa>) -> vec3<fa>
 fn cross_09155d() {
   const arg_0 = vec3(1.);

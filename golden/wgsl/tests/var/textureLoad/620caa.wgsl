@@ -8,6 +8,7 @@
 
 @group(1) @binding(0) var arg_0: texture_storage_2d<rg32sint, read>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_storage_2d<rg32sint, read>, coords: vec2<u32>) -> vec4<i32>
 fn textureLoad_620caa() -> vec4<i32> {
   var arg_1 = vec2<u32>(1u);

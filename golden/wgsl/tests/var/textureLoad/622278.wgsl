@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_storage_3d<rgba32uint, read_write>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_storage_3d<rgba32uint, read_write>, coords: vec3<i32>) -> vec4<u32>
 fn textureLoad_622278() -> vec4<u32> {
   var arg_1 = vec3<i32>(1i);

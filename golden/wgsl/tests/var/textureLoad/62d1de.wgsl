@@ -6,6 +6,7 @@
 
 @group(1) @binding(0) var arg_0: texture_1d<i32>;
 
+// Compile with: tint --format wgsl {}
 // fn textureLoad(texture: texture_1d<i32>, coords: i32, level: u32) -> vec4<i32>
 fn textureLoad_62d1de() -> vec4<i32> {
   var arg_1 = 1i;

@@ -2,6 +2,7 @@
 //   tests/wgsl.tera
 // Do not modify this file directly
 
+// Compile with: tint --format wgsl {}
 // fn workgroupBarrier()
 fn workgroupBarrier_a17f7f() {
   workgroupBarrier();
