@@ -19,6 +19,8 @@ pub struct Repository {
     /// Set where only the environment tells where the history is.
     git_dir: Option<PathBuf>,
     batch: Mutex<(Child, BufReader<ChildStdout>)>,
+    /// By name. Several stages read one file, and two revisions share most of theirs.
+    known: Mutex<HashMap<String, Arc<Object>>>,
 }
 
 pub struct Revision {
@@ -27,8 +29,7 @@ pub struct Revision {
     pub commit: String,
     /// Those that were read so far, by their folder from the top.
     submodules: Mutex<HashMap<String, Option<Arc<Revision>>>>,
-    /// Several stages read one file.
-    files: Mutex<HashMap<String, Arc<Object>>>,
+    folders: Mutex<HashMap<String, FileIds>>,
 }
 
 #[derive(Default)]
@@ -38,6 +39,25 @@ struct Object {
     kind: String,
     /// `None` if it is larger than an input may be.
     bytes: Option<Vec<u8>>,
+}
+
+/// By name.
+type FileIds = HashMap<Vec<u8>, Vec<u8>>;
+
+impl Object {
+    /// Of a tree, whose entries read `MODE NAME`, a zero byte, and an id in binary.
+    fn regular_files(&self) -> FileIds {
+        let mut rest = self.bytes.as_deref().filter(|_| self.kind == "tree").unwrap_or_default();
+        let entries = std::iter::from_fn(|| {
+            let head = rest.split_off(..=memchr::memchr(0, rest)?)?;
+            Some((&head[..head.len() - 1], rest.split_off(..self.id.len() / 2)?))
+        });
+        let files = entries.filter_map(|(head, id)| {
+            let name = head.strip_prefix(b"100644 ").or(head.strip_prefix(b"100755 "))?;
+            Some((name.to_vec(), id.to_vec()))
+        });
+        files.collect()
+    }
 }
 
 fn git(folder: &Path, git_dir: Option<&Path>) -> Command {
@@ -87,7 +107,12 @@ impl Repository {
         batch.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = batch.spawn().map_err(cannot_run)?;
         let answers = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Arc::new(Self { top, git_dir, batch: Mutex::new((child, answers)) }))
+        Ok(Arc::new(Self {
+            top,
+            git_dir,
+            batch: Mutex::new((child, answers)),
+            known: Mutex::default(),
+        }))
     }
 
     pub fn revision(self: &Arc<Self>, name: &str) -> Result<Arc<Revision>> {
@@ -101,7 +126,7 @@ impl Repository {
             repository: self.clone(),
             commit: commit.ok_or_else(unknown)?.id,
             submodules: Mutex::default(),
-            files: Mutex::default(),
+            folders: Mutex::default(),
         }))
     }
 
@@ -160,8 +185,8 @@ impl Drop for Repository {
 
 impl Revision {
     /// The files that `other`, or else the work tree, has otherwise or not at all, or has alone.
-    /// Left out are what git ignores, what matches a glob of `skipped`, and edits in a submodule
-    /// from which nothing was read. A submodule at another commit is listed as its folder.
+    /// Left out are what git ignores, what matches a glob of `skipped`, and edits in a submodule.
+    /// A submodule at another commit is listed as its folder.
     pub fn differing(
         self: &Arc<Self>,
         other: Option<&Revision>,
@@ -186,21 +211,39 @@ impl Revision {
         let mut found = [tracked?, untracked?].concat();
         // git lists a file whose time has changed, without looking into it.
         found.retain(|path| self.read(path).ok().is_none_or(|it| Disk.read(path).ok() != Some(it)));
-        let submodules =
-            Vec::from_iter(self.submodules.lock().unwrap().values().flatten().cloned());
-        for submodule in submodules {
-            found.extend(submodule.differing(None, &[])?);
-        }
         Ok(found)
     }
 
+    /// The files that are edited in the work trees of the submodules from which something was read.
+    pub fn edited_in_submodules(&self) -> Result<Vec<PathBuf>> {
+        let open = Vec::from_iter(self.submodules.lock().unwrap().values().flatten().cloned());
+        let edited = open
+            .iter()
+            .map(|it| Ok([it.differing(None, &[])?, it.edited_in_submodules()?].concat()));
+        Ok(edited.collect::<Result<Vec<_>>>()?.concat())
+    }
+
     fn object(&self, inside: &str) -> io::Result<Arc<Object>> {
-        if let Some(known) = self.files.lock().unwrap().get(inside) {
+        // git searches a folder from its start for each path, which is slow in a large one.
+        let name = self.blob_id(inside)?.unwrap_or_else(|| format!("{}:{inside}", self.commit));
+        if let Some(known) = self.repository.known.lock().unwrap().get(&name) {
             return Ok(known.clone());
         }
-        let object = Arc::new(self.repository.object(&format!("{}:{inside}", self.commit))?);
-        self.files.lock().unwrap().insert(inside.to_owned(), object.clone());
+        let object = Arc::new(self.repository.object(&name)?);
+        self.repository.known.lock().unwrap().insert(name, object.clone());
         Ok(object)
+    }
+
+    /// The id of a regular file.
+    fn blob_id(&self, inside: &str) -> io::Result<Option<String>> {
+        let folder = paths::parent(inside);
+        let mut folders = self.folders.lock().unwrap();
+        if !folders.contains_key(folder) {
+            let tree = self.repository.object(&format!("{}:{folder}", self.commit))?;
+            folders.insert(folder.to_owned(), tree.regular_files());
+        }
+        let id = folders[folder].get(paths::file_name(inside).as_bytes());
+        Ok(id.map(|id| id.iter().map(|byte| format!("{byte:02x}")).collect()))
     }
 
     /// The submodule that holds `path`, at the commit that this revision records, and the path

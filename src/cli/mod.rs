@@ -1,6 +1,7 @@
 //! The command line: arguments, report formats and the exit status. The only code that prints.
 
 mod args;
+mod brief;
 mod console;
 mod diagnostics;
 mod diff;

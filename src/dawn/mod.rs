@@ -13,6 +13,8 @@ mod model;
 mod preset;
 mod settings;
 mod sign;
+#[cfg(feature = "cli")]
+pub mod targets;
 pub mod templates;
 mod timeline;
 mod year2021;

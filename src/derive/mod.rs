@@ -5,6 +5,7 @@ mod language;
 pub mod pack;
 mod permute;
 pub mod scramble;
+mod shapes;
 pub mod signature;
 pub mod spell;
 pub mod table;

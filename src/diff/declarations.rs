@@ -1,15 +1,18 @@
-//! Changes to enums, types and matchers.
+//! Changes to enums, types and matchers, and to the rules that say what a type means in a call.
 
 use super::{Change, Detail, Pair, pair_up};
 use crate::base::Span;
-use crate::def::{DisplayPart, Enum, Model, Name, Template, TemplateKind, Type};
+use crate::def::syntax::Joined;
+use crate::def::{DisplayPart, Enum, Model, Name, Target, Template, TemplateKind, Ty, Type};
+use crate::derive::Language;
 
-pub fn compare(old: &Model, new: &Model) -> Vec<Change> {
+pub fn compare(before: &Language, after: &Language) -> Vec<Change> {
+    let (old, new) = (&before.model, &after.model);
     let enums = pair_up(&old.enums, &new.enums, |each| &each.name)
         .into_iter()
         .filter_map(|pair| change("enum", &pair.latest().decl.name, pair, enum_details));
     let types = pair_up(&old.types, &new.types, |each| &each.name).into_iter().filter_map(|pair| {
-        change("type", &pair.latest().decl.name, pair, |a, b| type_details((old, a), (new, b)))
+        change("type", &pair.latest().decl.name, pair, |a, b| type_details((before, a), (after, b)))
     });
     // A matcher is only a name for a list, so its coming or going means nothing. One that changes
     // is shown as the cause of what its overloads gain and lose.
@@ -19,7 +22,7 @@ pub fn compare(old: &Model, new: &Model) -> Vec<Change> {
         .filter(|pair| matches!(pair, Pair::Kept(..)))
         .filter_map(|pair| {
             change("matcher", pair.latest().0, pair, |(_, a), (_, b)| {
-                members(&pair_up(a, b, |name| name), |name| name).into_iter().collect()
+                Detail::of_pairs(&pair_up(a, b, |name| name), |name| name).into_iter().collect()
             })
         });
     enums.chain(types).chain(matchers).collect()
@@ -37,38 +40,56 @@ fn change<T>(
     (!details.is_empty()).then_some(Change { details, ..change })
 }
 
-fn members<T>(pairs: &[Pair<T>], name: impl Fn(&T) -> &Name) -> Option<Detail> {
-    let (mut gained, mut lost) = (Vec::new(), Vec::new());
-    for pair in pairs {
-        match pair {
-            Pair::Added(member) => gained.push(name(member).to_string()),
-            Pair::Removed(member) => lost.push(name(member).to_string()),
-            Pair::Kept(..) => {}
-        }
-    }
-    Detail::of_members(gained, lost)
-}
-
 fn enum_details(old: &Enum, new: &Enum) -> Vec<Detail> {
     let entries = pair_up(&old.entries, &new.entries, |entry| &entry.name);
-    let hidden = entries.iter().filter_map(|pair| {
-        let Pair::Kept(old, new) = pair else { return None };
-        let detail = Detail::of_flag("internal", old.is_internal, new.is_internal)?;
-        Some(detail.within(format!("`{}`", new.name)))
-    });
-    let namespace =
-        Detail::of_property("@ns", old.namespace.to_string(), new.namespace.to_string());
-    members(&entries, |entry| &entry.name).into_iter().chain(hidden).chain(namespace).collect()
+    let mut details = Vec::from_iter(Detail::of_pairs(&entries, |entry| &entry.name));
+    for pair in &entries {
+        let Pair::Kept(old, new) = pair else { continue };
+        let hidden = Detail::of_flag("internal", old.is_internal, new.is_internal);
+        let all = hidden.into_iter().chain(Detail::of_attributes(&old.attributes, &new.attributes));
+        details.extend(all.map(|detail| detail.within(format!("`{}`", new.name))));
+    }
+    details.extend(Detail::of_property(
+        "@ns",
+        old.namespace.to_string(),
+        new.namespace.to_string(),
+    ));
+    details.extend(Detail::of_attributes(&old.attributes, &new.attributes));
+    details
 }
 
-fn type_details(old: (&Model, &Type), new: (&Model, &Type)) -> Vec<Detail> {
-    let properties = |(model, ty): (&Model, &Type)| {
-        let takes: Vec<_> = ty.templates.iter().map(|template| sort(model, template)).collect();
-        [format!("<{}>", takes.join(", ")), display(ty), ty.precedence.to_string()]
+fn type_details(old: (&Language, &Type), new: (&Language, &Type)) -> Vec<Detail> {
+    let properties = |(language, ty): (&Language, &Type)| {
+        let takes: Vec<_> = ty.templates.iter().map(|it| sort(&language.model, it)).collect();
+        let alias = language.aliases().by_name.get(&ty.name);
+        [
+            ("the template list", format!("<{}>", takes.join(", "))),
+            ("@display", display(ty)),
+            ("@precedence", ty.precedence.to_string()),
+            ("what it is an alias of", alias.map_or("absent".into(), |it| by_position(&it.ty))),
+            ("what it converts to", conversions(language, ty)),
+        ]
     };
-    let names = ["the template list", "@display", "@precedence"];
     let values = properties(old).into_iter().zip(properties(new));
-    names.iter().zip(values).filter_map(|(name, (a, b))| Detail::of_property(name, a, b)).collect()
+    let built_in = values.filter_map(|((name, a), (_, b))| Detail::of_property(name, a, b));
+    built_in.chain(Detail::of_attributes(&old.1.attributes, &new.1.attributes)).collect()
+}
+
+/// With positions for the names of template parameters, as in [`display`].
+fn by_position(ty: &Ty) -> String {
+    let arguments: Vec<_> = ty.arguments.iter().map(by_position).collect();
+    match ty.target {
+        Target::Template(position) => format!("{{{position}}}"),
+        _ => format!("{}{}", ty.name, Joined("<", &arguments, ">")),
+    }
+}
+
+fn conversions(language: &Language, ty: &Type) -> String {
+    let rule = language.rules.conversions.iter().find(|rule| rule.id == *ty.name);
+    let ranks = rule.iter().flat_map(|rule| &rule.body).map(|(to, rank)| (rank, to));
+    let sorted = std::collections::BTreeSet::from_iter(ranks).into_iter();
+    let listed: Vec<_> = sorted.map(|(rank, to)| format!("{to} (rank {rank})")).collect();
+    if listed.is_empty() { "nothing".into() } else { listed.join(", ") }
 }
 
 /// What a type's template parameter takes.

@@ -1,24 +1,35 @@
 //! What changed in meaning between two snapshots. Order, spelling and the names of matchers and
 //! template parameters are not meaning.
 
+pub mod causes;
 mod declarations;
+mod details;
+mod outputs;
 mod overloads;
-mod tests;
+mod targets;
 
-pub use tests::TestChanges;
+pub use outputs::FileChanges;
+pub use targets::{BuildChanges, Edge};
 
 use crate::base::{Result, Span};
-use crate::def::Model;
-use crate::snapshot::Loaded;
-use crate::snapshot::Snapshot;
+use crate::def::{AttributeValue, Model, OwnAttributes};
+use crate::derive::Language;
+use crate::snapshot::{Loaded, Snapshot};
+use crate::workspace::Stage;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use std::hash::Hash;
 
+/// Each `Result` is an error if that part cannot be generated on one of the sides.
 pub struct Diff {
     /// Only those in which something changed.
     pub languages: Vec<LanguageDiff>,
-    /// An error if the test templates of either side cannot run.
-    pub tests: Result<TestChanges>,
+    /// The old and the new era of a Dawn checkout, if they differ.
+    pub eras: Option<[String; 2]>,
+    pub build: Result<BuildChanges>,
+    pub sources: Result<FileChanges>,
+    pub tests: Result<FileChanges>,
+    pub build_files: Result<FileChanges>,
 }
 
 pub struct LanguageDiff {
@@ -26,6 +37,15 @@ pub struct LanguageDiff {
     pub def: String,
     pub action: Action,
     pub changes: Vec<Change>,
+    pub regrouped: Vec<Regrouping>,
+}
+
+/// An intrinsic whose overloads were merged or split, and that accepts the same calls.
+pub struct Regrouping {
+    /// Its name.
+    pub at: Span,
+    /// How many it had, and has.
+    pub overloads: [usize; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
@@ -45,8 +65,10 @@ pub struct Change {
     pub at: Span,
     /// The overload concerned, or all those of an intrinsic that came or went.
     pub declarations: Vec<String>,
+    /// The declaration that a changed overload had.
+    pub was: Option<String>,
     pub details: Vec<Detail>,
-    /// For an overload whose constraints changed, unless one of them was or became open.
+    /// For an overload whose constraints changed: what its intrinsic as a whole gained and lost by that.
     pub instantiations: Option<Tally>,
 }
 
@@ -64,6 +86,8 @@ pub struct Detail {
     pub within: Option<String>,
     pub gained: Vec<String>,
     pub lost: Vec<String>,
+    /// The matcher, enum or type through which it happened.
+    pub cause: Option<String>,
 }
 
 /// The side that cannot be read is named in its errors.
@@ -73,32 +97,75 @@ pub struct Side<'a> {
 }
 
 pub fn compare(old: Side, new: Side) -> Result<Diff> {
-    let (before, after) = rayon::join(|| old.languages(), || new.languages());
-    let (before, after) = (before?, after?);
-    let nothing = Model::default();
+    let differing = old.snapshot.differing(new.snapshot)?;
+    let before = old.languages()?;
+    if differing.is_empty() {
+        let none = || Ok(FileChanges::default());
+        let (languages, build) = (Vec::new(), Ok(BuildChanges::default()));
+        let (sources, tests, build_files) = (none(), none(), none());
+        return Ok(Diff { languages, eras: None, build, sources, tests, build_files });
+    }
+    let after = new.languages()?;
     let pairs = pair_up(&before, &after, |loaded| &loaded.entry.name);
-    let languages = pairs.into_iter().filter_map(|pair| {
-        let (action, entry) = (pair.action(), pair.latest().entry);
-        let (old, new) = match pair {
-            Pair::Added(new) => (&nothing, &new.language.model),
-            Pair::Removed(old) => (&old.language.model, &nothing),
-            Pair::Kept(old, new) => (&old.language.model, &new.language.model),
-        };
-        let mut changes = declarations::compare(old, new);
-        changes.extend(overloads::compare(old, new));
-        (action != Action::Changed || !changes.is_empty()).then(|| LanguageDiff {
+    let files = |stage| outputs::compare(&old, &new, &differing, stage);
+    let builds = || match targets::may_differ(&old, &new, &differing) {
+        true => rayon::join(|| targets::compare(&old, &new), || files(Stage::Build)),
+        false => (Ok(BuildChanges::default()), Ok(FileChanges::default())),
+    };
+    let ((sources, tests), (build, build_files)) =
+        rayon::join(|| rayon::join(|| files(Stage::Sources), || files(Stage::Tests)), builds);
+    Ok(Diff {
+        languages: pairs.into_par_iter().filter_map(language).collect(),
+        eras: old.era().zip(new.era()).filter(|(a, b)| a != b).map(Into::into),
+        build,
+        sources,
+        tests,
+        build_files,
+    })
+}
+
+fn language(pair: Pair<Loaded>) -> Option<LanguageDiff> {
+    let (action, Loaded { entry, language }) = (pair.action(), *pair.latest());
+    let nothing = Language::new(&entry.name, Model::default(), language.rules.clone());
+    let (old, new) = match pair {
+        Pair::Added(new) => (&nothing, new.language),
+        Pair::Removed(old) => (old.language, &nothing),
+        Pair::Kept(old, new) => (old.language, new.language),
+    };
+    let mut changes = declarations::compare(old, new);
+    let (of_overloads, regrouped) = overloads::compare(old, new);
+    changes.extend(of_overloads);
+    (action != Action::Changed || !changes.is_empty() || !regrouped.is_empty()).then(|| {
+        LanguageDiff {
             name: entry.name.clone(),
             def: entry.def.clone(),
             action,
             changes,
-        })
-    });
-    Ok(Diff { languages: languages.collect(), tests: tests::compare(&old, &new) })
+            regrouped,
+        }
+    })
 }
 
 impl Side<'_> {
     fn languages(&self) -> Result<Vec<Loaded<'_>>> {
         blame(self.name, self.snapshot.languages())
+    }
+
+    fn era(&self) -> Option<String> {
+        Some(self.snapshot.workspace.checkout.as_ref()?.era.clone())
+    }
+}
+
+impl Tally {
+    /// `None` if one is unknown, or the sum too large.
+    fn sum(all: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        all.into_iter().try_fold(Self::default(), |total, each| {
+            let (gained, lost) = (each?.gained, each?.lost);
+            Some(Self {
+                gained: total.gained.checked_add(gained)?,
+                lost: total.lost.checked_add(lost)?,
+            })
+        })
     }
 }
 
@@ -118,6 +185,7 @@ impl Change {
             name: name.text().to_owned(),
             at: name.clone(),
             declarations: Vec::new(),
+            was: None,
             details: Vec::new(),
             instantiations: None,
         }
@@ -136,7 +204,41 @@ impl Detail {
             .filter(|(_, names)| !names.is_empty())
             .map(|(verb, names)| format!("{verb} {}", names.join(", ")));
         let text = parts.collect::<Vec<_>>().join("; ");
-        (!text.is_empty()).then_some(Self { text, within: None, gained, lost })
+        (!text.is_empty()).then(|| Self { gained, lost, ..Self::says(text) })
+    }
+
+    /// `None` if all are on both sides.
+    fn of_pairs<T>(pairs: &[Pair<T>], name: impl Fn(&T) -> &str) -> Option<Self> {
+        let named = |action| {
+            let chosen = pairs.iter().filter(|pair| pair.action() == action);
+            chosen.map(|pair| name(pair.latest()).to_owned()).collect()
+        };
+        Self::of_members(named(Action::Added), named(Action::Removed))
+    }
+
+    /// For the attributes that a language's rules declare.
+    fn of_attributes(old: &OwnAttributes, new: &OwnAttributes) -> Vec<Self> {
+        let text = |value: Option<&AttributeValue>| match value {
+            Some(value) => serde_json::json!(value).to_string(),
+            None => "absent".to_owned(),
+        };
+        let details = pair_up(old, new, |(name, _)| name).into_iter().filter_map(|pair| {
+            let (name, latest) = pair.latest();
+            let (old, new) = match pair {
+                Pair::Added(_) => (None, Some(latest)),
+                Pair::Removed(_) => (Some(latest), None),
+                Pair::Kept((_, old), _) => (Some(old), Some(latest)),
+            };
+            match latest {
+                AttributeValue::Flag(_) => Self::of_flag(name, old.is_some(), new.is_some()),
+                _ => Self::of_property(&format!("@{name}"), text(old), text(new)),
+            }
+        });
+        details.collect()
+    }
+
+    pub fn moves_values(&self) -> bool {
+        !self.gained.is_empty() || !self.lost.is_empty()
     }
 
     /// `None` if the property is the same on both sides.

@@ -1,18 +1,42 @@
-//! Changes to builtins, operators, constructors and conversions.
+//! Changes to builtins, operators, constructors and conversions. What an intrinsic accepts is
+//! compared as a whole, so a call that only moves to another overload is neither gained nor lost.
 
-use super::{Action, Change, Detail, Pair, Tally, pair_up};
-use crate::base::HashMap;
-use crate::def::shape::{Alignment, Domain, Shaped};
-use crate::def::{Group, Intrinsic, Model, Overload, Parameter};
+use super::{Action, Change, Detail, Pair, Regrouping, Tally, details, pair_up};
+use crate::base::{HashMap, names};
+use crate::def::shape::{Edit, Edits, Index, Remainder, Shaped, Shaper, Site};
+use crate::def::{Group, Intrinsic, Model, Overload};
+use crate::derive::Language;
 
-pub fn compare(old: &Model, new: &Model) -> Vec<Change> {
-    let pairs = pair_up(&old.intrinsics, &new.intrinsics, |each| (each.group, &each.name));
-    let changes = pairs.into_iter().flat_map(|pair| match pair {
-        Pair::Added(intrinsic) => vec![whole(Action::Added, new, intrinsic)],
-        Pair::Removed(intrinsic) => vec![whole(Action::Removed, old, intrinsic)],
-        Pair::Kept(before, after) => overloads(&Shaped::all(old, before), &Shaped::all(new, after)),
-    });
-    changes.collect()
+/// Among very many changed overloads, one looks only this far for its earlier self.
+const REACH: usize = 64;
+
+pub fn compare(old: &Language, new: &Language) -> (Vec<Change>, Vec<Regrouping>) {
+    let (mut changes, mut regrouped) = (Vec::new(), Vec::new());
+    let mut as_written = [old, new].map(|language| Shaper::new(&language.model));
+    let mut with_aliases = [old, new].map(Language::shaper);
+    let (old, new) = (&old.model, &new.model);
+    for pair in pair_up(&old.intrinsics, &new.intrinsics, |each| (each.group, &each.name)) {
+        match pair {
+            Pair::Added(intrinsic) => changes.push(whole(Action::Added, new, intrinsic)),
+            Pair::Removed(intrinsic) => changes.push(whole(Action::Removed, old, intrinsic)),
+            Pair::Kept(before, after) => {
+                let compare = |[old, new]: &mut [Shaper; 2]| {
+                    let (found, moved) = overloads(&old.all(before), &new.all(after));
+                    (found, moved.map(|overload| overload.decl.name.clone()))
+                };
+                // An alias that changes is one change, and not one for each of its uses.
+                let (found, moved) = match compare(&mut as_written) {
+                    (found, _) if !found.is_empty() => compare(&mut with_aliases),
+                    unchanged => unchanged,
+                };
+                let overloads = [before, after].map(|intrinsic| intrinsic.overloads.len());
+                let moved = moved.filter(|_| found.is_empty());
+                regrouped.extend(moved.map(|at| Regrouping { at, overloads }));
+                changes.extend(found);
+            }
+        }
+    }
+    (changes, regrouped)
 }
 
 fn whole(action: Action, model: &Model, intrinsic: &Intrinsic) -> Change {
@@ -32,46 +56,124 @@ fn single(action: Action, overload: &Overload) -> Change {
     Change { declarations, ..Change::new(action, "overload", &overload.decl.name) }
 }
 
-fn overloads(old: &[Shaped], new: &[Shaped]) -> Vec<Change> {
-    let forerunners = forerunners(old, new);
-    let mut is_kept = vec![false; old.len()];
-    let mut changes = Vec::new();
-    for (after, forerunner) in new.iter().zip(forerunners) {
-        let aligned =
-            forerunner.and_then(|index| Some((index, old[index].shape.align(&after.shape)?)));
-        let Some((index, alignment)) = aligned else {
-            changes.push(single(Action::Added, after.overload));
-            continue;
-        };
-        is_kept[index] = true;
-        changes.extend(changed(&old[index], after, &alignment));
-    }
-    let removed = old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
-    changes.extend(removed.map(|(before, _)| single(Action::Removed, before.overload)));
-    changes
+fn changed(old: &Overload, new: &Overload, details: Vec<Detail>) -> Option<Change> {
+    let was = || Some(old.decl.to_string());
+    (!details.is_empty()).then(|| Change { details, was: was(), ..single(Action::Changed, new) })
 }
 
-/// For each new overload, the old one that it continues: an equal one, else the closest.
-fn forerunners(old: &[Shaped], new: &[Shaped]) -> Vec<Option<usize>> {
+/// An overload whose shape the other side lacks.
+pub struct Moved<'s, 'a> {
+    pub shaped: &'s Shaped<'a>,
+    /// Its calls that no overload of the other side accepts.
+    pub alone: Remainder,
+}
+
+impl<'s, 'a> Moved<'s, 'a> {
+    fn new(shaped: &'s Shaped<'a>, others: &Index<'s, 'a>) -> Self {
+        let near = others.near(&shaped.shape);
+        Self { shaped, alone: shaped.shape.without(near.into_iter().map(|it| &it.shape)) }
+    }
+
+    /// For one that continues nothing.
+    fn come_or_go(&self, action: Action) -> Change {
+        let shared = self.alone.instantiations().filter(|_| self.alone.is_shared).map(|alone| {
+            let all = names::count(self.shaped.shape.instantiations() as usize, "instantiation");
+            let verb = if action == Action::Added { "gained" } else { "lost" };
+            Detail::says(format!("{alone} of its {all} {verb}; other overloads have the rest"))
+        });
+        Change { details: Vec::from_iter(shared), ..single(action, self.shaped.overload) }
+    }
+}
+
+fn share_a_call(old: &Shaped, new: &Shaped) -> bool {
+    new.shape.without([&old.shape]).is_shared
+}
+
+/// The changes, and an overload to point at if any shape differs.
+fn overloads<'a>(old: &[Shaped<'a>], new: &[Shaped<'a>]) -> (Vec<Change>, Option<&'a Overload>) {
     let mut by_shape: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, before) in old.iter().enumerate().rev() {
         by_shape.entry(&before.shape).or_default().push(index);
     }
-    let mut found: Vec<_> = new.iter().map(|after| by_shape.get_mut(&after.shape)?.pop()).collect();
+    let (mut changes, mut came, mut is_kept) = (Vec::new(), Vec::new(), vec![false; old.len()]);
+    for after in new {
+        match by_shape.get_mut(&after.shape).and_then(Vec::pop) {
+            Some(index) => {
+                is_kept[index] = true;
+                let (before, after) = (old[index].overload, after.overload);
+                changes.extend(changed(before, after, details::of_traits(before, after)));
+            }
+            None => came.push(after),
+        }
+    }
+    let went = old.iter().zip(is_kept).filter_map(|(before, is_kept)| (!is_kept).then_some(before));
+    let went: Vec<_> = went.collect();
+    if went.is_empty() && came.is_empty() {
+        return (changes, None);
+    }
+    let moved = came.first().copied().unwrap_or(&new[0]).overload;
+    let (old, new) = (Index::new(old), Index::new(new));
+    let went: Vec<_> = went.into_iter().map(|before| Moved::new(before, &new)).collect();
+    let came: Vec<_> = came.into_iter().map(|after| Moved::new(after, &old)).collect();
 
-    let mut is_free = vec![false; old.len()];
-    by_shape.into_values().flatten().for_each(|index| is_free[index] = true);
+    let mut is_continued = vec![false; went.len()];
+    for (after, forerunner) in came.iter().zip(forerunners(&went, &came)) {
+        match forerunner {
+            Some(index) => {
+                is_continued[index] = true;
+                changes.extend(edited(&went[index], after));
+            }
+            None if !after.alone.is_empty() => changes.push(after.come_or_go(Action::Added)),
+            None => {
+                let mut near = old.near(&after.shaped.shape).into_iter();
+                changes.extend(near.find_map(|before| heir(before, after.shaped)));
+            }
+        }
+    }
+    for (before, _) in went.iter().zip(is_continued).filter(|(_, is_continued)| !is_continued) {
+        if !before.alone.is_empty() {
+            changes.push(before.come_or_go(Action::Removed));
+        }
+        let mut near = new.near(&before.shaped.shape).into_iter();
+        changes.extend(near.find_map(|after| heir(before.shaped, after)));
+    }
+    changes.sort_by_key(|change| (change.action == Action::Removed, change.at.range().start));
+    // Overloads that were merged each tell of what happened to the one that is left.
+    changes.dedup_by(|later, kept| {
+        let is_told = |detail: &Detail| kept.details.iter().any(|it| it.text == detail.text);
+        (later.action, later.at.range()) == (kept.action, kept.at.range())
+            && later.details.iter().all(is_told)
+    });
+    (changes, Some(moved))
+}
+
+/// What happens to the calls that `new` takes over from `old`.
+fn heir(old: &Shaped, new: &Shaped) -> Option<Change> {
+    let details = share_a_call(old, new).then(|| details::of_shared_calls(old, new))?;
+    changed(old.overload, new.overload, details)
+}
+
+fn edited(old: &Moved, new: &Moved) -> Option<Change> {
+    let details = details::of_edit(old, new, share_a_call(old.shaped, new.shaped));
+    let is_counted = details.iter().any(Detail::moves_values);
+    let counts = new.alone.instantiations().zip(old.alone.instantiations()).filter(|_| is_counted);
+    let change = changed(old.shaped.overload, new.shaped.overload, details)?;
+    Some(Change { instantiations: counts.map(|(gained, lost)| Tally { gained, lost }), ..change })
+}
+
+/// For each new overload, the closest old one that it may continue.
+fn forerunners(old: &[Moved], new: &[Moved]) -> Vec<Option<usize>> {
     let mut candidates = Vec::new();
-    for (to, after) in new.iter().enumerate().filter(|(to, _)| found[*to].is_none()) {
-        for (from, before) in old.iter().enumerate().filter(|(from, _)| is_free[*from]) {
-            if let Some(alignment) = before.shape.align(&after.shape) {
-                let details = members(before, after, &alignment);
-                let moved: usize = details.iter().map(|it| it.gained.len() + it.lost.len()).sum();
-                candidates.push((!alignment.returns_agree, moved, to, from));
+    for (to, after) in new.iter().enumerate() {
+        let middle = to * old.len() / new.len();
+        for from in middle.saturating_sub(REACH)..old.len().min(middle + REACH) {
+            if let Some(distance) = distance(&old[from], after) {
+                candidates.push((distance, from.abs_diff(middle), to, from));
             }
         }
     }
     candidates.sort_unstable();
+    let (mut found, mut is_free) = (vec![None; new.len()], vec![true; old.len()]);
     for (.., to, from) in candidates {
         if found[to].is_none() && std::mem::take(&mut is_free[from]) {
             found[to] = Some(from);
@@ -80,89 +182,32 @@ fn forerunners(old: &[Shaped], new: &[Shaped]) -> Vec<Option<usize>> {
     found
 }
 
-fn changed(old: &Shaped, new: &Shaped, alignment: &Alignment) -> Option<Change> {
-    let mut details = members(old, new, alignment);
-    let instantiations = tally(old, new, alignment).filter(|_| !details.is_empty());
-    let (old, new) = (old.overload, new.overload);
-    if !alignment.returns_agree {
-        let [before, after] =
-            [old, new].map(|overload| overload.returns.as_ref().map_or("nothing", |ty| &ty.text));
-        details.push(Detail::says(format!("now returns {after}, was {before}")));
-    }
-    details.extend(attributes(old, new));
-    for (index, (before, after)) in old.parameters.iter().zip(&new.parameters).enumerate() {
-        details.extend(parameter(index, before, after));
-    }
-    (!details.is_empty()).then(|| Change {
-        details,
-        instantiations,
-        ..single(Action::Changed, new)
-    })
-}
-
-/// What each slot gained and lost.
-fn members(old: &Shaped, new: &Shaped, alignment: &Alignment) -> Vec<Detail> {
-    let beyond = |ours: &Domain, theirs: &Domain| match ours {
-        Domain::AnyType if ours != theirs => vec!["every other type".to_owned()],
-        _ => ours.names().filter(|name| !theirs.has(name)).map(ToString::to_string).collect(),
-    };
-    let details = alignment.slots.iter().filter_map(|&(from, to)| {
-        let (before, after) = (old.shape.domain(from), new.shape.domain(to));
-        let label = if after.is_fixed() { &old.labels[from] } else { &new.labels[to] };
-        Some(
-            Detail::of_members(beyond(after, before), beyond(before, after))?.within(label.clone()),
-        )
+/// `None` if a reader would take the two for different overloads.
+fn distance(old: &Moved, new: &Moved) -> Option<impl Ord + use<>> {
+    let (before, after) = (old.shaped, new.shaped);
+    let Edits { all, parameters } = before.edits_to(after);
+    let is_structural = |(_, edit): &&(Site, Edit)| !matches!(edit, Edit::Values(..));
+    let of_result =
+        all.iter().filter(is_structural).filter(|(site, _)| *site == Site::Result).count();
+    let of_inputs = all.iter().filter(is_structural).count() - of_result;
+    let inputs =
+        |it: &Shaped| it.overload.parameters.len() + it.overload.explicit_templates().len();
+    let is_shared = share_a_call(before, after);
+    let is_close = before.overload.decl.kind == after.overload.decl.kind
+        && of_inputs <= inputs(before).max(inputs(after)).div_ceil(2)
+        && !old.alone.is_empty()
+        && !new.alone.is_empty();
+    let renamed = parameters.iter().filter(|&&(from, to)| {
+        before.overload.parameters[from].name != after.overload.parameters[to].name
     });
-    details.collect()
-}
-
-fn tally(old: &Shaped, new: &Shaped, alignment: &Alignment) -> Option<Tally> {
-    let mut shared = 1u64;
-    for &(from, to) in &alignment.slots {
-        shared = shared.saturating_mul(match (old.shape.domain(from), new.shape.domain(to)) {
-            (Domain::OneOf(before), Domain::OneOf(after)) => {
-                before.intersection(after).count() as u64
-            }
-            (before, after) if before == after => 1,
-            _ => return None,
-        });
-    }
-    let (before, after) = (old.shape.instantiations(), new.shape.instantiations());
-    (alignment.returns_agree && before.max(after) < u64::MAX).then(|| Tally {
-        gained: after.saturating_sub(shared),
-        lost: before.saturating_sub(shared),
-    })
-}
-
-fn attributes(old: &Overload, new: &Overload) -> impl Iterator<Item = Detail> {
-    let stages = |overload: &Overload| overload.stages.names().join(" + ");
-    let evaluator =
-        |overload: &Overload| overload.const_eval.as_deref().unwrap_or("absent").to_owned();
-    let details = [
-        Detail::of_flag("must_use", old.must_use, new.must_use),
-        Detail::of_flag("deprecated", old.is_deprecated, new.is_deprecated),
-        Detail::of_property("@stage", stages(old), stages(new)),
-        Detail::of_property("@const", evaluator(old), evaluator(new)),
-    ];
-    details.into_iter().flatten()
-}
-
-/// A parameter's name is meaning: Tint looks arguments up by it, and tests are named after it.
-fn parameter(index: usize, old: &Parameter, new: &Parameter) -> impl Iterator<Item = Detail> {
-    let name = |parameter: &Parameter| match &*parameter.name {
-        "" => format!("parameter {}", index + 1),
-        name => format!("`{name}`"),
-    };
-    let renamed = match (&*old.name, &*new.name) {
-        (before, after) if before == after => None,
-        (_, "") => Some(format!("{} lost its name", name(old))),
-        _ => Some(format!("{} is now named {}", name(old), name(new))),
-    };
-    let attributes = [
-        Detail::of_flag("const", old.is_const, new.is_const),
-        Detail::of_property("@test_value", old.test_value.to_string(), new.test_value.to_string()),
-    ];
-    let label = name(new);
-    let attributes = attributes.into_iter().flatten().map(move |it| it.within(label.clone()));
-    renamed.map(Detail::says).into_iter().chain(attributes)
+    let moved_values = all.iter().map(|(_, edit)| match *edit {
+        Edit::Values(from, to) => {
+            let (ours, theirs) = (before.shape.domain(from), after.shape.domain(to));
+            let shared = ours.names().filter(|name| theirs.has(name)).count() as u64;
+            (ours.size() + theirs.size()).saturating_sub(2 * shared)
+        }
+        _ => 0,
+    });
+    (is_shared || is_close)
+        .then(|| (!is_shared, of_inputs + renamed.count(), of_result, moved_values.sum::<u64>()))
 }

@@ -78,7 +78,7 @@ pub fn explain<'a>(snapshot: &'a Snapshot, what: &str) -> Result<Explanation<'a>
     };
     let named: Vec<_> = intrinsics().filter(|(_, intrinsic)| *intrinsic.name == *what).collect();
     if !named.is_empty() {
-        let trial = snapshot.tests(&|_, name| name == what, None)?;
+        let trial = snapshot.tests([what], None)?;
         let builtins =
             named.into_iter().map(|(loaded, intrinsic)| builtin(&trial, loaded, intrinsic));
         return Ok(Explanation::Builtins(builtins.collect()));
@@ -118,7 +118,7 @@ fn files<'a>(snapshot: &Snapshot, languages: &[Loaded<'a>], what: &str) -> Resul
     let is_in_path = |name: &str| words(what).any(|word| word == name);
     let mut builtins = languages.iter().flat_map(|it| it.language.model.group(Group::Builtins));
     if builtins.any(|builtin| is_in_path(&builtin.name)) {
-        let trial = snapshot.tests(&|_, name| is_in_path(name), only.clone())?;
+        let trial = snapshot.tests(words(what), only.clone())?;
         // Only a run of everything can tell that nothing generates a file.
         if !trial.contents.outputs.is_empty() {
             return on_disk(trial, languages);

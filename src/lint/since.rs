@@ -71,7 +71,7 @@ impl Baseline {
             return Ok(Vec::new());
         }
         // A revision that could not generate offers nothing to compare with.
-        let Ok(then) = self.snapshot.tests(&|_, name| suspects.contains(name), None) else {
+        let Ok(then) = self.snapshot.tests(suspects.iter().map(String::as_str), None) else {
             return Ok(Vec::new());
         };
         let is_suspect = |test: &&Output| builtin(test).is_some_and(|it| suspects.contains(&it));

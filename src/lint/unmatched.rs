@@ -38,7 +38,7 @@ pub fn check(snapshot: &Snapshot, languages: &[Loaded]) -> Result<Vec<Finding>> 
             && matches!(loaded.entry.role, crate::project::Role::Loaded);
         if shares_rules && !own.is_empty() {
             if trial.is_none() {
-                trial = Some(snapshot.tests(&|_, _| false, None)?);
+                trial = Some(snapshot.tests([], None)?);
             }
             if trial.as_ref().is_some_and(|trial| !trial.tests_language(loaded)) {
                 continue;

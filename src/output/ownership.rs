@@ -73,7 +73,7 @@ impl Owners {
             && !self.territories.iter().any(|territory| territory.adopted.contains(path))
     }
 
-    pub(super) fn spares(&self, path: &str) -> bool {
+    pub fn spares(&self, path: &str) -> bool {
         path.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| self.spared.contains(word))
     }
 

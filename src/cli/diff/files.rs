@@ -1,0 +1,78 @@
+//! The last lines of an answer: what the change does to the generated files.
+
+use super::rows::Rows;
+use crate::base::{Result, names, paths};
+use crate::diff::{Action, Diff, FileChanges};
+
+pub fn sum_up(rows: &mut Rows, diff: &Diff, causes: usize, [old, new]: [&str; 2]) {
+    let changes = if causes == 0 { "No change".into() } else { names::count(causes, "change") };
+    rows.summary(format!("{changes} in the meaning of the definitions between {old} and {new}."));
+    if let Some([old, new]) = &diff.eras {
+        rows.summary(format!("Dawn's generator moves from the era {old} to {new}."));
+    }
+    let parts =
+        [("test", &diff.tests), ("source", &diff.sources), ("BUILD file", &diff.build_files)];
+    let is_same = |part: &Result<FileChanges>| part.as_ref().is_ok_and(FileChanges::is_empty);
+    if parts.iter().all(|(_, part)| is_same(part)) {
+        return rows.summary("No generated file is added, rewritten or orphaned.".into());
+    }
+    if is_same(&diff.tests) {
+        rows.summary("No test is added, rewritten or orphaned.".into());
+    }
+    for (noun, part) in parts.into_iter().filter(|(_, part)| !is_same(part)) {
+        match part {
+            Ok(changes) => files(rows, noun, changes),
+            Err(errors) => {
+                rows.summary(format!("The {noun}s cannot be compared:"));
+                for error in errors.0.iter().take(rows.at_most(1)) {
+                    rows.detail(format!("{error}; {}", error.notes.join("; ")));
+                }
+            }
+        }
+    }
+}
+
+fn files(rows: &mut Rows, noun: &str, changes: &FileChanges) {
+    let FileChanges { added, rewritten, orphaned, kept, sample, recipes } = changes;
+    let mut line = format!(
+        "{} added, {} rewritten, {} orphaned",
+        names::count(added.len(), noun),
+        rewritten.len(),
+        orphaned.len()
+    );
+    if !kept.is_empty() {
+        line += &format!(", {} kept but no longer generated", kept.len());
+    }
+    if !rows.verbose {
+        let all = || [added, rewritten, orphaned, kept].into_iter().flatten();
+        let folders = all().map(|path| paths::file_name(paths::parent(path)));
+        line += &match noun {
+            "test" => format!(", in {}", rows.list(folders)),
+            "source" => format!(": {}", rows.list(without_shared_folders(all()))),
+            _ => String::new(),
+        };
+    }
+    rows.summary(line + ".");
+    if !recipes.is_empty() {
+        let names = recipes.iter().map(|it| if rows.verbose { it } else { paths::file_name(it) });
+        let sample = sample.as_ref().map(|[old, new]| rows.marked(old, new));
+        let sample = sample.map(|line| format!("; for example: {line}")).unwrap_or_default();
+        rows.detail(format!("with edits to {}{sample}", rows.list(names)));
+    }
+    if rows.verbose {
+        let lists =
+            [(Action::Added, added), (Action::Changed, rewritten), (Action::Removed, orphaned)];
+        for (action, paths) in lists {
+            paths.iter().for_each(|path| rows.change(action, path.clone()));
+        }
+        kept.iter().for_each(|path| rows.summary(format!("= {path}")));
+    }
+}
+
+/// A single path stays whole.
+fn without_shared_folders<'a>(all: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    let all = Vec::from_iter(all);
+    let is_shared = |folder: &&str| all.iter().all(|path| paths::below(folder, path).is_some());
+    let shared = paths::ancestors(all[0]).find(is_shared).filter(|_| all.len() > 1);
+    all.iter().filter_map(|path| paths::below(shared.unwrap_or_default(), path)).collect()
+}

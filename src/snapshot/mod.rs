@@ -1,0 +1,103 @@
+//! A project at one moment: in the work tree, in an editor or at a revision.
+
+mod trial;
+
+pub use trial::{Trial, Variation, is_template};
+
+use crate::base::inputs::{Inputs, Store};
+use crate::base::{Diagnostics, Result, paths};
+use crate::derive::Language;
+use crate::git::{Repository, Revision};
+use crate::output::COMPANION;
+use crate::project::LanguageEntry;
+use crate::workspace::{Overrides, Workspace};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Snapshot {
+    pub workspace: Arc<Workspace>,
+    overrides: Overrides,
+    /// `None` for the work tree.
+    pub revision: Option<Arc<Revision>>,
+}
+
+/// A language that is loaded.
+#[derive(Clone, Copy)]
+pub struct Loaded<'a> {
+    pub entry: &'a LanguageEntry,
+    pub language: &'a Language,
+}
+
+impl Snapshot {
+    pub fn new(workspace: Workspace, overrides: Overrides) -> Self {
+        Self { workspace: Arc::new(workspace), overrides, revision: None }
+    }
+
+    /// The project at `root`, as a revision has it.
+    pub fn at(root: &Path, revision: Arc<Revision>, overrides: &Overrides) -> Result<Self> {
+        let snapshot = Self::with_store(root, revision.clone(), overrides)?;
+        Ok(Self { revision: Some(revision), ..snapshot })
+    }
+
+    /// This project at the revision `name`, and the paths that [`differ`](Self::differing) since.
+    pub fn since(&self, name: &str) -> Result<(Self, Vec<String>)> {
+        let root = self.workspace.inputs.root();
+        let old = Self::at(root, Repository::open(root)?.revision(name)?, &self.overrides)?;
+        let differing = old.differing(self)?;
+        Ok((old, differing))
+    }
+
+    /// The files that came, went or changed from this revision to `new`, sorted: from the root
+    /// where they lie below it. Tests and their expectations, which nothing reads, are left out.
+    pub fn differing(&self, new: &Self) -> Result<Vec<String>> {
+        let Some(revision) = &self.revision else { return Ok(Vec::new()) };
+        let (before, after) = (&self.workspace.inputs, &new.workspace.inputs);
+        let mut skipped = vec![format!("*{COMPANION}*")];
+        if let Some(checkout) = &new.workspace.checkout {
+            let shapes = checkout.shapes.values().flatten();
+            let endings: BTreeSet<_> =
+                shapes.filter_map(|it| Some(it.rsplit_once('.')?.1)).collect();
+            for folder in &checkout.tests {
+                skipped.extend(endings.iter().map(|ending| format!("{folder}/*.{ending}")));
+            }
+        }
+        let skipped: Vec<_> = skipped.iter().map(|glob| before.root().join(glob)).collect();
+        // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
+        let (found, _) = rayon::join(
+            || revision.differing(new.revision.as_deref(), &skipped),
+            || self.languages(),
+        );
+        let mut found = found?;
+        if new.revision.is_none() {
+            found.extend(revision.edited_in_submodules()?);
+        }
+        // git passes over a file that it ignores, or is told to assume unchanged.
+        let read = [before.files_read(), after.files_read()].concat().into_iter();
+        found.extend(read.filter(|path| before.bytes(path).ok() != after.bytes(path).ok()));
+        let sorted: BTreeSet<_> =
+            found.iter().map(|path| paths::display(before.root(), path)).collect();
+        Ok(sorted.into_iter().collect())
+    }
+
+    /// The project at `root`, with the files of `store`.
+    pub fn with_store(
+        root: &Path,
+        store: impl Store + 'static,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        Ok(Self::new(Workspace::open(Inputs::new(root, store), overrides)?, overrides.clone()))
+    }
+
+    pub fn load<'a>(&'a self, entries: &'a [LanguageEntry]) -> Result<Vec<Loaded<'a>>> {
+        let loaded = entries
+            .par_iter()
+            .map(|entry| Ok(Loaded { entry, language: self.workspace.load(entry)? }));
+        Diagnostics::gather(loaded.collect::<Vec<_>>())
+    }
+
+    pub fn languages(&self) -> Result<Vec<Loaded<'_>>> {
+        self.load(&self.workspace.settings.languages)
+    }
+}
