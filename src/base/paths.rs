@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 pub fn to_slash(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) {
-        text.trim_start_matches(r"\\?\").replace('\\', "/")
+        let plain = text.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
+        plain.as_deref().unwrap_or(text.trim_start_matches(r"\\?\")).replace('\\', "/")
     } else {
         text.into_owned()
     }
@@ -64,6 +65,32 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
         }
     }
     Some(joined)
+}
+
+/// Why Windows cannot have a file at a relative path. It would write to a device, to a hidden stream
+/// of another file, or under another name.
+pub fn unfit_for_windows(path: &str) -> Option<String> {
+    if let Some(character) = path.chars().find(|character| r#"<>:"|?*"#.contains(*character)) {
+        return Some(format!("Windows allows no `{character}` in a name"));
+    }
+    path.split('/').find_map(|name| {
+        let stem = name.split('.').next()?.trim_end();
+        match stem.to_ascii_lowercase().as_bytes() {
+            b"aux"
+            | b"con"
+            | b"nul"
+            | b"prn"
+            | b"conin$"
+            | b"conout$"
+            | [b'c', b'o', b'm', b'1'..=b'9']
+            | [b'l', b'p', b't', b'1'..=b'9'] => {
+                Some(format!("Windows keeps the name `{stem}` for a device"))
+            }
+            _ => name
+                .ends_with(['.', ' '])
+                .then(|| "Windows drops a dot or space that ends a name".into()),
+        }
+    })
 }
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {

@@ -20,8 +20,18 @@ impl Lock {
             Diagnostic::error(format!("cannot create `{}`: {error}", paths::to_slash(root)))
         })?;
         lock._held = handle(root).ok().filter(|file| file.lock().is_ok());
+        // The run that was waited for may have failed, and removed the folder that it had made.
+        if !root.exists() {
+            drop(lock);
+            return Self::take(root);
+        }
         Ok(lock)
     }
+}
+
+/// Whether a run is at work with `folder` as its output root.
+pub(super) fn is_held(folder: &Path) -> bool {
+    handle(folder).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
 }
 
 impl Drop for Lock {

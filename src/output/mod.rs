@@ -6,6 +6,7 @@ mod compare;
 pub mod depfile;
 pub mod header;
 pub mod lock;
+mod moves;
 mod orphans;
 pub mod ownership;
 pub mod patch;

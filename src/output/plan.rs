@@ -88,6 +88,11 @@ impl Plan {
         if joined.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
             return Err(format!("the output path `{path}` lies in git's own folder"));
         }
+        if cfg!(windows)
+            && let Some(reason) = paths::unfit_for_windows(&joined)
+        {
+            return Err(format!("cannot write `{joined}`: {reason}"));
+        }
         Ok(joined)
     }
 

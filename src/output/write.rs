@@ -1,15 +1,17 @@
 //! Changes the disk, wholly or not at all. Every new file is first written in full beside its place, and
 //! every doomed one is only renamed; a failure undoes each step. A kill leaves each file old or new.
 
-use super::lock::{Lock, create_folders, remove_empty};
+use super::lock::{self, Lock, create_folders, remove_empty};
+use super::moves;
 use super::{Comparison, Licence, Orphan, Update, Was};
 use crate::base::{Diagnostic, Diagnostics, HashMap, Result, paths};
 use rayon::prelude::*;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
-use tempfile::{PathPersistError, TempPath};
+use tempfile::TempPath;
 
 const TEMPORARY_PREFIX: &str = ".defgen-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -26,9 +28,8 @@ pub fn apply(
     _: &Lock,
 ) -> Result<()> {
     let root = &comparison.root;
-    // Whoever else writes here holds the lock until their temporary files are gone.
-    comparison.debris.iter().for_each(|path| drop(fs::remove_file(root.join(path))));
     let real_root = root.canonicalize().map_err(cannot("use", &paths::to_slash(root)))?;
+    sweep(&real_root, &comparison.debris);
     let mut journal = Journal {
         root: &real_root,
         real_folders: HashMap::default(),
@@ -39,17 +40,48 @@ pub fn apply(
     if let Err(errors) = journal.run(updates, comparison.doomed(licence)) {
         return Err(journal.undo(errors));
     }
-    drop(journal);
+    journal.set_aside.into_iter().for_each(|(_, aside)| moves::discard(aside));
     let mut emptied: Vec<&str> =
         comparison.doomed(licence).map(|orphan| orphan.path.as_str()).collect();
     emptied.dedup_by_key(|path| paths::parent(path));
-    for path in emptied {
+    for path in &emptied {
         _ = paths::ancestors(path).try_for_each(|folder| fs::remove_dir(root.join(folder)));
     }
+    respell_folders(comparison, &emptied);
     Ok(())
 }
 
-/// What has been done so far. Dropping it deletes the files that were set aside.
+/// Deletes the temporary files of runs that were killed. A run whose output root lies above or below
+/// `root` has another lock, and may still need its own.
+fn sweep(root: &Path, debris: &[String]) {
+    for siblings in debris.chunk_by(|a, b| paths::parent(a) == paths::parent(b)) {
+        let folder = root.join(paths::parent(&siblings[0]));
+        if !folder.ancestors().any(|other| other != root && lock::is_held(other)) {
+            siblings.iter().for_each(|path| drop(fs::remove_file(root.join(path))));
+        }
+    }
+}
+
+/// On a disk that ignores case, the tests of `dPdx` land in the folder that `dpdx` left. Committed
+/// from there they would be missing on other disks, so the folder takes the new spelling.
+fn respell_folders(comparison: &Comparison, deleted: &[&str]) {
+    let folders = deleted.iter().flat_map(|path| paths::ancestors(path));
+    let mut old: HashMap<_, _> = folders.map(|folder| (folder.to_lowercase(), folder)).collect();
+    if old.is_empty() {
+        return;
+    }
+    let outputs = comparison.updates.iter().map(|update| &update.path).chain(&comparison.current);
+    for wanted in outputs.flat_map(|path| paths::ancestors(path)) {
+        if let Some(found) = old.remove(&wanted.to_lowercase()).filter(|found| *found != wanted) {
+            let [from, to] = [found, wanted].map(|folder| comparison.root.join(folder));
+            if !from.is_symlink() && same_file::is_same_file(&from, &to).unwrap_or(false) {
+                _ = moves::rename(&from, &to);
+            }
+        }
+    }
+}
+
+/// What has been done so far.
 struct Journal<'a> {
     root: &'a Path,
     /// The folders of outputs, with links resolved.
@@ -69,22 +101,22 @@ impl<'a> Journal<'a> {
         let places =
             updates.iter().map(|update| self.place(&update.path)).collect::<Result<Vec<_>>>()?;
         let staged = updates.par_iter().zip(&places).map(|(update, place)| {
-            stage(place, update.new.as_bytes(), update.was != Was::Missing)
-                .map_err(cannot("write", &update.path))
+            stage(place, update.new.as_bytes()).map_err(cannot("write", &update.path))
         });
         let staged = staged.collect::<Result<Vec<_>>>()?;
         doomed.try_for_each(|orphan| self.set_aside(orphan))?;
-        let results =
-            staged.into_par_iter().zip(places).zip(updates).map(|((temporary, place), update)| {
+        // The first failure stops the rest, each of which might wait for a file in use.
+        let failure = OnceLock::new();
+        let all = staged.into_par_iter().zip(places).zip(updates);
+        self.written = all
+            .filter(|_| failure.get().is_none())
+            .filter_map(|((temporary, place), update)| {
                 let modified = put_in_place(temporary, &place, update)
-                    .map_err(cannot("replace", &update.path))?;
-                Ok((update, place, modified))
-            });
-        let mut outcome = Ok(());
-        for result in results.collect::<Vec<Result<_>>>() {
-            outcome = outcome.and(result.map(|written| self.written.push(written)));
-        }
-        outcome
+                    .map_err(|error| failure.set(cannot("replace", &update.path)(error)));
+                Some((update, place, modified.ok()?))
+            })
+            .collect();
+        failure.into_inner().map_or(Ok(()), Err)
     }
 
     fn set_aside(&mut self, orphan: &'a Orphan) -> Result<()> {
@@ -95,7 +127,7 @@ impl<'a> Journal<'a> {
         }
         for path in orphan.files() {
             let place = folder.join(paths::file_name(path));
-            match temporary_name().make_in(&folder, |aside| fs::rename(&place, aside)) {
+            match temporary_name().make_in(&folder, |aside| moves::rename(&place, aside)) {
                 Ok(aside) => self.set_aside.push((place, aside.into_temp_path())),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => return Err(cannot("delete", path)(error)),
@@ -110,7 +142,7 @@ impl<'a> Journal<'a> {
             let restore = || match modified {
                 None => fs::remove_file(&place),
                 Some(time) => {
-                    stage(&place, &update.old, true)?.persist(&place)?;
+                    moves::replace(stage(&place, &update.old)?, &place)?;
                     _ = File::options()
                         .write(true)
                         .open(&place)
@@ -127,7 +159,7 @@ impl<'a> Journal<'a> {
                 paths::display(self.root, &place),
                 paths::display(self.root, &aside)
             );
-            errors.absorb(fs::rename(&aside, &place).map_err(cannot("restore", &name)));
+            errors.absorb(moves::rename(&aside, &place).map_err(cannot("restore", &name)));
         }
         remove_empty(&self.created);
         errors
@@ -168,18 +200,16 @@ fn put_in_place(
     update: &Update,
 ) -> io::Result<Option<SystemTime>> {
     if update.was == Was::Missing {
-        return match temporary.persist_noclobber(place) {
-            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
-                Err(changed_meanwhile())
-            }
-            other => Ok(other.map(|()| None)?),
+        return match moves::create(temporary, place) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(changed_meanwhile()),
+            other => other.map(|()| None),
         };
     }
     let modified = place.metadata()?.modified()?;
     if fs::read(place)? != update.old {
         return Err(changed_meanwhile());
     }
-    temporary.persist(place)?;
+    moves::replace(temporary, place)?;
     Ok(Some(modified))
 }
 
@@ -195,26 +225,31 @@ fn temporary_name() -> tempfile::Builder<'static, 'static> {
 
 /// Replaces one file atomically, unless it has this text already.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
+    // Renaming would put a file in the place of a device or a pipe.
+    if path.exists() && !path.is_file() {
+        let error = io::Error::other("it is not a regular file");
+        return Err(cannot("write", &paths::to_slash(path))(error));
+    }
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    write_one(path, text, |temporary, place| temporary.persist(place))
+    write_one(path, text, moves::replace)
 }
 
 /// Writes one file atomically, unless it exists.
 pub fn create(path: &Path, text: &str) -> Result<()> {
-    write_one(path, text, |temporary, place| temporary.persist_noclobber(place))
+    write_one(path, text, moves::create)
 }
 
 fn write_one(
     path: &Path,
     text: &str,
-    persist: fn(TempPath, &Path) -> Result<(), PathPersistError>,
+    persist: fn(TempPath, &Path) -> io::Result<()>,
 ) -> Result<()> {
     let name = paths::to_slash(path);
     let written = std::path::absolute(path).and_then(|place| {
         place.parent().map(fs::create_dir_all).transpose()?;
-        Ok(persist(stage(&place, text.as_bytes(), place.exists())?, &place)?)
+        persist(stage(&place, text.as_bytes())?, &place)
     });
     written.map_err(cannot("write", &name))
 }
@@ -224,13 +259,10 @@ fn cannot(verb: &str, path: &str) -> impl Fn(io::Error) -> Diagnostics {
 }
 
 /// Writes a temporary file beside `place`, which is deleted unless it is persisted.
-fn stage(place: &Path, bytes: &[u8], replaces: bool) -> io::Result<TempPath> {
+fn stage(place: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let mut temporary =
         temporary_name().make_in(place.parent().unwrap_or(place), |path| File::create_new(path))?;
     temporary.as_file_mut().write_all(bytes)?;
-    if replaces {
-        temporary.as_file().set_permissions(place.metadata()?.permissions())?;
-    }
     Ok(temporary.into_temp_path())
 }
 

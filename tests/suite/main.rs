@@ -14,8 +14,9 @@ mod judges;
 mod lint;
 mod lsp;
 mod ownership;
+mod platforms;
 mod properties;
-#[cfg(feature = "judges")]
+#[cfg(all(unix, feature = "judges"))]
 mod recipes;
 mod resolve;
 mod safety;

@@ -189,3 +189,74 @@ fn annotations_name_files_from_the_top_of_the_repository() {
         .says("::error file=shaders/defs/wgsl.def,line=2")
         .says("%0Ashaders/defs/wgsl.def:1:6: first declared");
 }
+
+fn generated_project() -> Sandbox {
+    let project = Sandbox::project();
+    project.run("").exits(0);
+    project
+}
+
+#[test]
+fn read_only_files_are_replaced_and_pruned() {
+    let project = generated_project();
+    let permissions = |path| project.path(path).metadata().unwrap().permissions();
+    for path in [HEADER, TEST] {
+        let mut protected = permissions(path);
+        protected.set_readonly(true);
+        std::fs::set_permissions(project.path(path), protected).unwrap();
+    }
+    project.edit("defs/wgsl.def", "dpdx", "dpdy");
+    project.run("--prune").exits(0);
+    assert!(project.read(HEADER).contains("kDpdy") && permissions(HEADER).readonly());
+    assert!(!project.has("generated/wgsl/tests/var/dpdx"));
+}
+
+#[test]
+fn a_change_of_case_gives_the_tree_of_a_fresh_run() {
+    let [old, fresh] = [generated_project(), Sandbox::project()].map(|project| {
+        project.edit("defs/wgsl.def", "dpdx", "dPdx");
+        project.run("").exits(0);
+        project.run("--prune").exits(0);
+        project.run("--check").exits(0);
+        project.snapshot()
+    });
+    assert_eq!(Vec::from_iter(old.keys()), Vec::from_iter(fresh.keys()));
+    assert!(old == fresh && old.keys().any(|path| path.contains("/dPdx/")));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_temporary_files_of_a_run_on_an_inner_folder_stay() {
+    let project = generated_project();
+    let temporary = "generated/wgsl/tests/.defgen-0123456789ab.tmp";
+    project.write(temporary, "");
+    let inner_run = std::fs::File::open(project.path("generated/wgsl")).unwrap();
+    inner_run.lock().unwrap();
+    project.run("").exits(0);
+    assert!(project.has(temporary));
+    inner_run.unlock().unwrap();
+    project.run("").exits(0);
+    assert!(!project.has(temporary));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_outlasts_one_that_takes_its_output_folder_away() {
+    let project = Sandbox::project();
+    std::fs::create_dir(project.path("out")).unwrap();
+    let failing_run = std::fs::File::open(project.path("out")).unwrap();
+    failing_run.lock().unwrap();
+    let mut waiting = project.command(DEFGEN).args(["-q", "--out", "out"]).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    std::fs::remove_dir(project.path("out")).unwrap();
+    failing_run.unlock().unwrap();
+    assert!(waiting.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_depfile_replaces_only_a_regular_file() {
+    let project = Sandbox::project();
+    Run::of(project.command("mkfifo").arg("pipe")).exits(0);
+    project.run("--depfile pipe").exits(2).says("cannot write `pipe`: it is not a regular file");
+}

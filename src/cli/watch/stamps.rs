@@ -13,7 +13,7 @@ use std::time::SystemTime;
 type Stamp = Option<(Option<SystemTime>, u64, Identity)>;
 
 #[cfg(unix)]
-type Identity = (u64, u32);
+type Identity = (u64, i64, i64);
 #[cfg(not(unix))]
 type Identity = Option<SystemTime>;
 
@@ -32,7 +32,7 @@ fn stamp(path: &Path) -> Stamp {
     #[cfg(unix)]
     let identity = {
         use std::os::unix::fs::MetadataExt;
-        (metadata.ino(), metadata.mode())
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
     };
     #[cfg(not(unix))]
     let identity = metadata.created().ok();
