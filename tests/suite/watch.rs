@@ -1,5 +1,6 @@
 //! `--watch`. Each step waits for the line that ends a run, so none depends on speed.
 
+use crate::support::builds_page::{example, recipe};
 use crate::support::{DEFGEN, Sandbox};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -93,15 +94,22 @@ fn its_own_output_does_not_set_it_off() {
 }
 
 #[test]
-fn render_can_watch_and_nothing_cannot() {
-    let sandbox = Sandbox::with(&[("scales.def", "fn weigh()")]);
+fn the_example_of_the_manual() {
+    let (command, printed) = recipe("While you edit", "console").split_once('\n').unwrap();
+    let sandbox = Sandbox::with(&[("defs/scales.def", example())]);
+    let watching = Watching::start(&sandbox, command.strip_prefix("$ defgen ").unwrap());
+    let first = watching.run();
+    save(&sandbox, "defs/scales.def", &format!("{}fn tare()", example()));
+    let said = [first, watching.run()].map(|run| run + "\nWatching for changes; Ctrl-C ends it.\n");
+    assert_eq!(said.concat(), printed);
+    assert!(sandbox.read("gen/builtin_fn.h").contains("kTare"));
+}
+
+#[test]
+fn it_needs_a_project_and_a_mode_that_writes() {
+    let sandbox = Sandbox::with(&[]);
     sandbox.run("--watch").exits(2).says("there is no defgen.toml");
     sandbox.run("--watch --check").exits(2).says("cannot be used with");
-    let watching = Watching::start(&sandbox, "render scales.def --out out --watch");
-    watching.runs_and_says("files written");
-    save(&sandbox, "scales.def", "fn tare()");
-    watching.runs_and_says("scales.def changed");
-    assert!(sandbox.read("out/builtin_fn.h").contains("kTare"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A scratch folder in which to run the binary.
 
+pub mod builds_page;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
