@@ -12,6 +12,7 @@ pub mod paths;
 pub mod program;
 
 pub mod source;
+pub mod stamps;
 pub mod toml_file;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Result};

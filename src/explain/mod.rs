@@ -103,6 +103,11 @@ fn is_hash(word: &str) -> bool {
     word.len() == signature::hash("").len() && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
+/// Whether a file is named as generated tests are.
+pub fn is_test(path: &str) -> bool {
+    words(paths::file_name(path)).any(is_hash)
+}
+
 fn words(path: &str) -> impl Iterator<Item = &str> {
     path.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
@@ -111,8 +116,7 @@ fn files<'a>(snapshot: &Snapshot, languages: &[Loaded<'a>], what: &str) -> Resul
     // What a compiler made of a test is explained by the test.
     let what = what.split_once(output::COMPANION).map_or(what, |(test, _)| test);
     let only = Some(filter(what)?);
-    let is_test = words(paths::file_name(what)).any(is_hash);
-    if !is_test {
+    if !is_test(what) {
         return on_disk(snapshot.run(&[Stage::Sources, Stage::Tests], only)?, languages);
     }
     let is_in_path = |name: &str| words(what).any(|word| word == name);
@@ -201,7 +205,7 @@ fn former_origin<'a>(language: &'a Language, path: &str) -> Option<Origin<'a>> {
 }
 
 /// Every permutation of an overload, with the rule that excludes it.
-fn judged(
+pub fn judged(
     language: &Language,
     id: OverloadId,
 ) -> Result<impl Iterator<Item = (&Permutation, Option<Excluder<'_>>)>> {

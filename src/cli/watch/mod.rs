@@ -1,7 +1,5 @@
 //! `--watch`: generates, waits for an input to change, and does so again.
 
-mod stamps;
-
 use super::console::{Console, Format, Verdict};
 use super::diagnostics::printable;
 use super::generate;
@@ -9,7 +7,7 @@ use super::job::Job;
 use crate::Changes;
 use crate::base::{Result, paths};
 use crate::output::Orphan;
-use stamps::{Seen, Stamps};
+use crate::base::stamps::{Seen, Stamps};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};

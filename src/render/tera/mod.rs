@@ -1,6 +1,6 @@
 //! Runs Tera templates. `docs/templates.md` lists what they see.
 
-mod escape;
+pub mod escape;
 mod filters;
 mod functions;
 mod reach;
