@@ -42,10 +42,11 @@ pub fn expand(
         seen: HashSet::default(),
         found: HashMap::default(),
         open: Vec::new(),
+        followed: Vec::new(),
     };
     let mut whole = ast::File::default();
     importer.add(source, &mut whole, errors);
-    whole
+    ast::File { imports: importer.followed, ..whole }
 }
 
 struct Importer<'a> {
@@ -53,9 +54,10 @@ struct Importer<'a> {
     places: &'a Importing,
     seen: HashSet<PathBuf>,
     /// The file that an import's path led to, from a built-in file or not, so that it is read once.
-    found: HashMap<(bool, String), PathBuf>,
+    found: HashMap<(bool, String), (PathBuf, String)>,
     /// The files whose imports are being followed, outermost first.
     open: Vec<PathBuf>,
+    followed: Vec<(Span, String)>,
 }
 
 impl Importer<'_> {
@@ -83,10 +85,11 @@ impl Importer<'_> {
         let key = (import.source().is_built_in(), import.text().to_owned());
         let mut source = None;
         if !self.found.contains_key(&key) {
-            let identity = self.identity(source.insert(self.load(import)?));
-            self.found.insert(key.clone(), identity);
+            let loaded = source.insert(self.load(import)?);
+            self.found.insert(key.clone(), (self.identity(loaded), loaded.path.clone()));
         }
-        let identity = &self.found[&key];
+        let (identity, path) = &self.found[&key];
+        self.followed.push((import.clone(), path.clone()));
         if self.open.contains(identity) {
             let (importer, path) = (&import.source().path, import.text());
             let message =

@@ -21,6 +21,8 @@ pub struct Model {
     pub literals: indexmap::IndexSet<i64>,
     /// The file and its imports.
     pub texts: Vec<ast::Text>,
+    /// Each import that was found, with the path of its source.
+    pub imports: Vec<(Span, String)>,
     /// An index into `texts`, by the address of a source.
     text_of: HashMap<usize, usize>,
     /// Every use of a name that resolved, even in a declaration that did not.

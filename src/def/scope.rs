@@ -52,6 +52,7 @@ impl Sort {
 impl<'v> Resolver<'v> {
     pub fn new(file: &mut ast::File, vocabulary: &'v Vocabulary, errors: Diagnostics) -> Self {
         let mut model = Model::new(std::mem::take(&mut file.texts));
+        model.imports = std::mem::take(&mut file.imports);
         file.broken.iter().for_each(|text| model.leave_out(text));
         let poisoned: HashSet<String> =
             file.broken.iter().flat_map(|text| words(text.text())).map(str::to_owned).collect();

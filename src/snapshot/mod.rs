@@ -2,7 +2,7 @@
 
 mod trial;
 
-pub use trial::{Trial, Variation, is_template};
+pub use trial::{Trial, Variation, blank, is_template};
 
 use crate::base::inputs::{Inputs, Store};
 use crate::base::{Diagnostics, Result, paths};

@@ -128,8 +128,7 @@ impl Varied {
             if let ast::Declaration::Intrinsic(overload) = declaration
                 && !focus.contains(overload.name.text())
             {
-                let bytes = text[overload.span.range()].iter_mut();
-                bytes.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+                blank(&mut text[overload.span.range()]);
             }
         }
         Some(text)
@@ -165,6 +164,11 @@ impl Store for Arc<Varied> {
         };
         Ok(listing.iter().filter(is_kept).cloned().collect())
     }
+}
+
+/// Puts spaces in place of `text`, so that what follows keeps its line and its byte.
+pub fn blank(text: &mut [u8]) {
+    text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
 /// Whether a stage takes a file of this name for a template, or for a part of one.

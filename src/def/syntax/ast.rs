@@ -11,6 +11,8 @@ pub struct File {
     /// Text that did not parse. Names in it may have been meant as declarations.
     pub broken: Vec<Span>,
     pub texts: Vec<Text>,
+    /// Each import that was found, with the path of its source.
+    pub imports: Vec<(Span, String)>,
 }
 
 pub enum Declaration {

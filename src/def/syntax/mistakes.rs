@@ -34,7 +34,7 @@ fn wanted(rule: Rule) -> Option<&'static str> {
 }
 
 /// The first mistake in a prefix or a body. Any later ones only follow from it.
-pub fn first(text: &Text, piece: &Pair) -> Option<Diagnostic> {
+pub fn first(text: &Text, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
     let mut parts = std::iter::once(piece.clone()).chain(piece.clone().into_inner().flatten());
     let (rule, wanted, at) = parts
         .find_map(|pair| Some((pair.as_rule(), wanted(pair.as_rule())?, pair.as_span().start())))?;
@@ -67,7 +67,10 @@ pub fn first(text: &Text, piece: &Pair) -> Option<Diagnostic> {
             replacing(error.help("declarations end without a `;`"), "")
         }
         Rule::want_declaration
-            if !starts_line && before.trim_end().ends_with(')') && is_word(word) =>
+            if !starts_line
+                && !follows_prefix
+                && before.trim_end().ends_with(')')
+                && is_word(word) =>
         {
             let arrow = format!("-> {word}");
             replacing(error.help(format!("a return type follows an arrow: `{arrow}`")), &arrow)

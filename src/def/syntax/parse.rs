@@ -70,7 +70,7 @@ impl Lowering<'_> {
         let (mut pieces, mut prefixes, mut commented) = (pieces.peekable(), Vec::new(), Vec::new());
         while let Some(piece) = pieces.next() {
             let start = prefixes.first().unwrap_or(&piece).as_span().start();
-            if let Some(mistake) = mistakes::first(self.text, &piece) {
+            if let Some(mistake) = mistakes::first(self.text, &piece, !prefixes.is_empty()) {
                 // What follows on the same line is still part of the broken declaration.
                 let (mut end, mut lacks_body) =
                     (self.extent(&piece).range().end, is_prefix(&piece));
