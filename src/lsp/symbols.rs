@@ -165,7 +165,7 @@ pub struct Occurrences<'a> {
 
 /// The occurrences of what is declared at `name`, in every language that shares its file.
 pub fn occurrences<'a>(session: &'a Session, start: Reading<'a>, name: &Span) -> Occurrences<'a> {
-    let (mut places, mut models) = (BTreeMap::new(), Vec::new());
+    let (mut places, mut models) = (BTreeMap::new(), Vec::<&Model>::new());
     let mut pending = vec![(start, name.clone())];
     while let Some((Reading { model, unit, .. }, name)) = pending.pop() {
         if models.iter().any(|&visited| std::ptr::eq(visited, model)) {

@@ -46,7 +46,7 @@ fn checkout() -> Sandbox {
     let def =
         "type f32\ntype i32\nmatch number: f32 | i32\nimplicit(T: number) fn abs(value: T) -> T\n";
     Sandbox::checkout(&[
-        ("src/tint/lang/core/core.def", def),
+        ("src/tint/lang/core/core.def", &def.replace("value", "operand")),
         ("src/tint/lang/wgsl/wgsl.def", def),
         ("test/tint/builtins/gen/gen.wgsl.tmpl", template),
     ])

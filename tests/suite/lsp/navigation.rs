@@ -69,7 +69,7 @@ fn a_generated_test_leads_to_its_overload_in_unsaved_and_broken_text() {
     {
         files.run("tests").exits(0);
         let tests = generated(&files, part);
-        let test = tests.iter().find(|it| !files.read(it).contains("vec")).unwrap();
+        let test = tests.iter().find(|it| !files.read(it).contains("value: vec")).unwrap();
         let mut client = Client::start(files, &[test]);
         let line =
             client.text(def).lines().position(|it| it.contains("abs(value: T)")).unwrap() + 1;

@@ -54,7 +54,7 @@ fn the_warning_counts_the_tests_that_a_run_then_renames() {
 #[test]
 fn in_a_checkout_only_the_tested_language_warns() {
     let mut client = Client::start(checkout(), &[]);
-    rename(&mut client, "src/tint/lang/core/core.def", "^value", "x").unwrap();
+    rename(&mut client, "src/tint/lang/core/core.def", "^operand", "x").unwrap();
     assert_eq!(client.shown, [""; 0]);
     rename(&mut client, "src/tint/lang/wgsl/wgsl.def", "^value", "x").unwrap();
     assert!(
