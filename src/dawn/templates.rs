@@ -49,7 +49,7 @@ pub fn plan(
                 return host.emitter.get_mut().finish(output, text, &source);
             }
             let sources = std::iter::once((path.clone(), source)).chain(partials.iter().cloned());
-            Effects::run(project, emitter, sources.collect(), &tera::Context::new(), output)
+            Effects::run(project, emitter, sources.collect(), &tera::Map::new(), output)
         }));
 
         let shaped = checkout.shapes.iter().flat_map(|(template, shapes)| {

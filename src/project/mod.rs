@@ -119,10 +119,9 @@ impl Project {
         if let Some(source) = bundled::import(text) {
             return Ok(self.entry_for(Path::new(&source.path), name));
         }
-        let bundled = bundled::languages().filter(|name| bundled::import(name).is_some());
         let known: indexmap::IndexSet<_> = listed()
             .map(|entry| entry.name.as_str())
-            .chain(bundled.map(|name| -> &str { name }))
+            .chain(bundled::definitions().map(|name| -> &str { name }))
             .collect();
         let error =
             crate::base::Diagnostic::error(format!("`{text}` is neither a file nor a language"))

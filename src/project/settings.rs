@@ -94,6 +94,14 @@ impl Settings {
                 reader.errors.0.extend(errors);
             }
         }
+        let mut about_templates = file.templates.iter().chain(file.template_languages.keys());
+        if let Some(value) =
+            about_templates.next().filter(|_| preset.is_some() && file.languages.is_empty())
+        {
+            let error =
+                reader.refuse(value, format!("`{value}` has no effect without `[languages]`"));
+            reader.errors.push(error.note("Dawn's templates lie beside the files that they write"));
+        }
         for path in file.import_paths {
             let folder = &path.get_ref().folder;
             if !inputs.root().join(folder).is_dir() {

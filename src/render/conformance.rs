@@ -3,7 +3,7 @@
 use super::outputs;
 use super::stages::Job;
 use super::template_set::{TESTS, TemplateSet};
-use super::tera::{Halt, Templates};
+use super::tera::{Halt, Names, Templates};
 use super::tests::{Wanted, test_template};
 use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
 use crate::calls::Resolver;
@@ -41,7 +41,9 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
     let of_tests = language.rules.tests.as_ref().map_or("//", |tests| &tests.body.comment);
     let comment = language.rules.conformance.comment.as_deref().unwrap_or(of_tests);
     let writer = Writer {
-        templates: Templates::load(set.with_partials(&template), |_| {})?,
+        templates: Templates::load(set.with_partials(&template), || {
+            Names::of(project, &["test", "vars", "stage"])
+        })?,
         header: project.settings.header.header(&template, comment, "\n"),
         vars: Value::from_serializable(&language.rules.vars),
         folder,
@@ -154,10 +156,7 @@ impl Writer<'_> {
             match self.write(name, case, views) {
                 Ok(()) => outcome.written += 1,
                 Err(Halt::LeftOut(why)) => outcome.left_out.push((case.overload, why)),
-                Err(Halt::Failed(mut errors)) => {
-                    errors.0[0].notes.push(format!("in the test of `{}`", case.text));
-                    return Err(errors);
-                }
+                Err(Halt::Failed(errors)) => return Err(errors),
             }
         }
         Ok(outcome)
@@ -173,7 +172,7 @@ impl Writer<'_> {
         context.insert_value("stage", stage.map(String::as_str).into());
         let mut body: String =
             case.why.lines().flat_map(|line| [self.comment, " ", line, "\n"]).collect();
-        body += &self.templates.render_test(&self.header.template, &context)?;
+        body += &self.templates.render_test(&self.header.template, &context, &case.text)?;
 
         let declared_at = self.language.model[case.overload].decl.name.clone();
         let failed = |message| Halt::Failed(Diagnostic::error(message).at(&declared_at).into());

@@ -176,16 +176,21 @@ fn split(path: &str) -> (&str, &str) {
     (&path[..path.len() - ending.len()], ending)
 }
 
-/// The error for a file that is named after a built-in template, but would not be read as one.
+/// The error for a file that looks like a template, but would not be read as one.
 fn wrong_ending(path: &str, name: &str) -> Option<Diagnostic> {
+    let is_near = |own: &str, ending| strsim::osa_distance(&own.to_lowercase(), ending) <= 1;
     let original = bundled::templates().keys().find(|original| {
         let (stem, ending) = original.split_at(original.find(".tera").unwrap_or(0));
-        name.strip_prefix(stem).is_some_and(|own| {
-            let is_misspelled =
-                strsim::osa_distance(&own.to_lowercase(), ending) <= 1 && !own.ends_with('~');
-            matches!(own, "" | ".tmpl" | ".inc") || is_misspelled
-        })
-    })?;
+        name.strip_prefix(stem)
+            .is_some_and(|own| matches!(own, "" | ".inc") || is_near(own, ending))
+    });
+    let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
+    let mended = || (ending == "tmpl" || is_near(ending, "tera")).then(|| format!("{stem}.tera"));
+    let meant = original.cloned().or_else(mended)?;
     let error = Diagnostic::error(format!("`{path}` is not read as a template"));
-    Some(error.help(format!("did you mean `{original}`?")))
+    Some(
+        error
+            .note("a project's templates are written in Tera")
+            .help(format!("did you mean `{meant}`?")),
+    )
 }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use std::sync::Arc;
 
 /// The variable that holds the resolver's tables. It is made only for templates that mention it.
-const RESOLVER: &str = "resolver";
+pub(super) const RESOLVER: &str = "resolver";
 
 /// A language that templates run on.
 pub struct Job<'a> {
@@ -69,15 +69,22 @@ fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
         return Ok(());
     }
 
-    let needed = |&(name, _): &(&str, &str)| tera::reachable(job.set.with_partials(name));
-    let sources: Vec<_> = templates.iter().map(needed).collect();
-    let mut context = crate::view::context(&super::view(project, job.entry)?);
-    if sources.iter().flatten().any(|(_, source)| tera::mentions(source, RESOLVER)) {
-        context.insert(RESOLVER, &resolver::context(language)?);
+    let mut variables = crate::view::variables(&super::view(project, job.entry)?);
+    let mut needed =
+        templates.iter().flat_map(|(name, _)| tera::reachable(job.set.with_partials(name)));
+    if needed.any(|(_, source)| tera::mentions(&source, RESOLVER)) {
+        let tables = ::tera::Value::from_serializable(&resolver::context(language)?);
+        variables.insert(RESOLVER.into(), tables);
     }
-    let results = templates.par_iter().zip(sources).map(|(&(name, path), sources)| {
+    let results = templates.par_iter().map(|&(name, path)| {
         let emitter = Emitter::new(project, plan, name, &paths::child(out, paths::parent(path)));
-        Effects::run(project, emitter, sources, &context, paths::file_name(path))
+        Effects::run(
+            project,
+            emitter,
+            job.set.with_partials(name),
+            &variables,
+            paths::file_name(path),
+        )
     });
     Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
 }

@@ -10,12 +10,13 @@ use crate::output::header::Header;
 use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
 use crate::output::plan::{Output, Plan, Remark};
 use crate::project::{Choice, Project};
-use crate::render::tera::{Halt, Templates};
+use crate::render::tera::{Halt, Names, Templates};
 use crate::rules::{Rule, Tests};
 use crate::view::test::TestViews;
 use rayon::prelude::*;
 use std::sync::Arc;
 
+const VARIABLES: [&str; 4] = ["test", "vars", "stage", "variant"];
 const PATH_WORDS: [&str; 4] = ["builtin", "hash", "variant", "stage"];
 
 pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
@@ -34,7 +35,7 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
     check_path(rule)?;
     let name = test_template(set, &rule.body.template, &rule.at)?;
     let writer = TestWriter {
-        templates: Templates::load(set.with_partials(&name), |_| {})?,
+        templates: Templates::load(set.with_partials(&name), || Names::of(project, &VARIABLES))?,
         header: project.settings.header.header(&name, &rule.body.comment, "\n"),
         vars: tera::Value::from_serializable(&language.rules.vars),
         wanted: Wanted(rendering.tests.as_deref()),
@@ -279,10 +280,7 @@ impl TestWriter<'_> {
             match self.permutation(permutation, views, &mut outcome.outputs) {
                 Ok(()) => {}
                 Err(Halt::LeftOut(why)) => outcome.leave_out(&why),
-                Err(Halt::Failed(mut errors)) => {
-                    errors.0[0].notes.push(format!("in the test of `{}`", permutation.signature));
-                    return Err(errors);
-                }
+                Err(Halt::Failed(errors)) => return Err(errors),
             }
         }
         Ok(outcome)
@@ -320,7 +318,11 @@ impl TestWriter<'_> {
             let path =
                 Plan::locate(&self.folder, &path_of(&self.rule.body, words)).map_err(failed)?;
             context.insert_value("variant", variant.as_str().into());
-            let body = self.templates.render_test(&self.header.template, &context)?;
+            let body = self.templates.render_test(
+                &self.header.template,
+                &context,
+                &permutation.signature,
+            )?;
             let subject = Some(self.language.subject(permutation));
             let output = Output { path, header: self.header.clone(), body, subject };
             self.plan.reserve(&output).map_err(failed)?;

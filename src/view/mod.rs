@@ -46,10 +46,15 @@ pub(crate) fn fields() -> impl Iterator<Item = &'static str> {
     [declarations::FIELDS, table::FIELDS, test::FIELDS, case::FIELDS, &["template"]]
         .into_iter()
         .flatten()
-        .copied()
+        .map(|field| field.trim_start_matches("r#"))
 }
 
-/// The fields of a struct, as the variables of a template.
+/// The fields of a struct.
+pub(crate) fn variables(view: &impl serde::Serialize) -> tera::Map {
+    tera::Value::from_serializable(view).into_map().expect("a view is a struct")
+}
+
+/// The fields of a struct or a map, as the variables of a template.
 pub(crate) fn context(view: &impl serde::Serialize) -> tera::Context {
     tera::Context::from_serialize(view).expect("a view is a struct")
 }

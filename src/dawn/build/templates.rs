@@ -61,7 +61,7 @@ impl Template {
                 |path: &&String| Ok((paths::file_name(path).to_owned(), inputs.source(path)?));
             tera::Templates::load(
                 Diagnostics::gather([path].iter().chain(partials).map(named))?,
-                |_| {},
+                View::names,
             )
         };
         let tera = path.ends_with(".tera").then(load_tera).transpose()?;

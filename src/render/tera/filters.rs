@@ -1,6 +1,8 @@
 //! The filters that templates have besides Tera's own.
 
+use super::check::Signature;
 use super::escape;
+use super::limits::meter;
 use crate::base::names;
 use indexmap::IndexMap;
 use tera::{Error, Kwargs, Map, State, Tera, TeraResult, Value};
@@ -8,7 +10,7 @@ use tera::{Error, Kwargs, Map, State, Tera, TeraResult, Value};
 type TextFilter = fn(&str) -> String;
 
 /// The filters that make text of text, and take no arguments.
-pub const TEXT_FILTERS: [(&str, TextFilter); 10] = [
+const TEXT_FILTERS: [(&str, TextFilter); 10] = [
     ("pascal_case", names::pascal_case),
     ("camel_case", camel_case),
     ("snake_case", snake_case),
@@ -21,12 +23,26 @@ pub const TEXT_FILTERS: [(&str, TextFilter); 10] = [
     ("markdown_code", escape::markdown_code),
 ];
 
+/// The others. All but `json` stand in for one of Tera's.
+const OTHERS: [Signature; 4] = [
+    ("json", &["pretty"]),
+    ("group_by", &["attribute"]),
+    ("join", &["sep"]),
+    ("replace", &["from", "to"]),
+];
+
+pub fn signatures() -> impl Iterator<Item = Signature> {
+    TEXT_FILTERS.iter().map(|&(name, _)| (name, &[][..])).chain(OTHERS)
+}
+
 pub fn register(tera: &mut Tera) {
     for (name, filter) in TEXT_FILTERS {
         tera.register_filter(name, move |text: &str, _: Kwargs, _: &State| filter(text));
     }
     tera.register_filter("json", json);
     tera.register_filter("group_by", group_by);
+    tera.register_filter("join", join);
+    tera.register_filter("replace", replace);
 }
 
 /// The words of a name in any case: `textureLoad`, `texture_2d`, `HTMLParser`. Digits stay with their word.
@@ -66,6 +82,26 @@ fn json(value: &Value, arguments: Kwargs, _: &State) -> TeraResult<String> {
         _ => serde_json::to_string(value),
     };
     text.map_err(Error::message)
+}
+
+/// This and `replace` can multiply the sizes of their operands, so they ask before they allocate.
+fn join(items: &[Value], arguments: Kwargs, _: &State) -> TeraResult<String> {
+    let (separator, mut text) = (arguments.get("sep")?.unwrap_or(""), String::new());
+    for (index, item) in items.iter().enumerate() {
+        text += if index > 0 { separator } else { "" };
+        match item.as_str() {
+            Some(item) => text += item,
+            None => text += &item.to_string(),
+        }
+        meter::allow_string(text.len())?;
+    }
+    Ok(text)
+}
+
+fn replace(text: &str, arguments: Kwargs, _: &State) -> TeraResult<String> {
+    let (from, to): (&str, &str) = (arguments.must_get("from")?, arguments.must_get("to")?);
+    meter::allow_string(text.matches(from).count().saturating_mul(to.len()))?;
+    Ok(text.replace(from, to))
 }
 
 /// Tera's own gives the groups in hash order. Here they come in the order of their first items.

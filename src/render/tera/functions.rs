@@ -1,21 +1,40 @@
 //! The functions through which a Tera template loads definitions and writes more than one file.
 
-use super::{Sources, Templates};
-use crate::base::{Diagnostics, Result, names};
+use super::check::Signature;
+use super::limits::meter;
+use super::{Names, Sources, Templates};
+use crate::base::{Diagnostics, HashMap, Result, names};
 use crate::def::{Group, Model, OverloadId};
 use crate::derive::scramble::Scrambler;
 use crate::project::{LanguageEntry, Project};
 use crate::render::emitter::Emitter;
+use crate::render::stages::RESOLVER;
 use crate::view::test::TestViews;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
+use tera::value::Key;
+use tera::{Kwargs, Map, State, Tera, TeraResult, Value};
+
+type Function = fn(&mut Effects, &Kwargs) -> TeraResult<Value>;
+
+const FUNCTIONS: [(Signature, Function); 5] = [
+    (("load_intrinsics", &["path"]), Effects::load_intrinsics),
+    (("permutations", &["path", "builtin", "operator", "constructor"]), Effects::permutations),
+    (("write_file", &["path", "content"]), Effects::write_file),
+    (("set_comment_prefix", &["prefix"]), Effects::set_comment_prefix),
+    (("scramble", &["word", "avoid"]), Effects::scramble),
+];
+
+/// What one call of a function, and one permutation that it gives, count against the limit.
+const STEPS_OF_A_CALL: usize = 20;
 
 /// The state of one run of a template.
 pub struct Effects {
     project: Arc<Project>,
     /// The language that the template runs for. Those of a Dawn checkout run for none.
     entry: Option<LanguageEntry>,
+    /// The languages that it has named, by name and file, and their views once it has asked for them.
+    loaded: HashMap<String, (LanguageEntry, Option<Value>)>,
     emitter: Emitter,
     scrambler: Scrambler,
     /// Tera's errors hold only text, so those of a `.def` file travel here.
@@ -28,24 +47,37 @@ impl Effects {
         project: &Arc<Project>,
         emitter: Emitter,
         sources: Sources,
-        context: &Context,
+        variables: &Map,
         path: &str,
     ) -> Result<()> {
-        let language = context.get("language").and_then(Value::as_str);
+        let language = variables.get(&Key::Str("language")).and_then(Value::as_str);
         let mut entries = project.settings.languages.iter();
         let effects = Self {
             project: project.clone(),
             entry: entries.find(|entry| Some(entry.name.as_str()) == language).cloned(),
+            loaded: HashMap::default(),
             emitter,
             scrambler: Scrambler::default(),
             errors: None,
         };
         let shared = Arc::new(Mutex::new(effects));
         let (name, source) = sources[0].clone();
-        let text = Templates::load(sources, |tera| register(tera, &shared))?.render(&name, context);
+        let signatures = FUNCTIONS.map(|(signature, _)| signature);
+        let templates = Templates::parse(sources, with_functions(&shared), &signatures)?;
+        let text = templates.render(&name, &crate::view::context(variables));
         let mut effects = shared.lock().unwrap();
-        let text = text.map_err(|errors| effects.errors.take().unwrap_or(errors))?;
-        effects.emitter.finish(path, text, &source)
+        effects.errors.take().map_or(Ok(()), Err)?;
+        // After the run, since the languages that it loads bring fields of their own.
+        templates.check_names(|| effects.names(variables))?;
+        effects.emitter.finish(path, text?, &source)
+    }
+
+    fn names(&self, variables: &Map) -> Names {
+        let given: Vec<&str> = variables.keys().filter_map(Key::as_str).collect();
+        let names = Names::of(&self.project, &given);
+        let names = variables.get(&Key::Str(RESOLVER)).into_iter().fold(names, Names::with_keys);
+        let loaded = self.loaded.values().filter_map(|(entry, _)| self.project.load(entry).ok());
+        loaded.fold(names, |names, language| names.with_rules(&language.rules))
     }
 
     /// The language that `path` names, or else the one that the template runs for.
@@ -64,13 +96,19 @@ impl Effects {
 
     fn load_intrinsics(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
         let entry = self.entry(arguments)?;
-        let view = keep_errors(&mut self.errors, crate::render::view(&self.project, &entry))?;
-        Ok(Value::from_serializable(&view))
+        let (entry, view) =
+            self.loaded.entry(entry.name.clone() + &entry.def).or_insert((entry, None));
+        if view.is_none() {
+            let made = keep_errors(&mut self.errors, crate::render::view(&self.project, entry))?;
+            *view = Some(Value::from_serializable(&made));
+        }
+        Ok(view.clone().into())
     }
 
     fn permutations(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
         let entry = self.entry(arguments)?;
         let language = keep_errors(&mut self.errors, self.project.load(&entry))?;
+        self.loaded.entry(entry.name.clone() + &entry.def).or_insert((entry, None));
         let (mut views, mut tests) = (TestViews::new(language), Vec::new());
         for id in overloads(&language.model, arguments)? {
             let kept = keep_errors(
@@ -81,7 +119,7 @@ impl Effects {
             self.emitter.spare(language, id);
             tests.extend(kept.iter().map(|permutation| views.test(permutation)));
         }
-        Ok(tests.into())
+        meter::spend(tests.len() * STEPS_OF_A_CALL, 0).map(|()| tests.into())
     }
 
     fn write_file(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
@@ -125,21 +163,16 @@ fn overloads(model: &Model, arguments: &Kwargs) -> TeraResult<Vec<OverloadId>> {
     Ok(ids)
 }
 
-fn register(tera: &mut Tera, shared: &Arc<Mutex<Effects>>) {
-    type Function = fn(&mut Effects, &Kwargs) -> TeraResult<Value>;
-    let functions: [(&'static str, Function); 5] = [
-        ("load_intrinsics", Effects::load_intrinsics),
-        ("permutations", Effects::permutations),
-        ("write_file", Effects::write_file),
-        ("set_comment_prefix", Effects::set_comment_prefix),
-        ("scramble", Effects::scramble),
-    ];
-    for (name, function) in functions {
+fn with_functions(shared: &Arc<Mutex<Effects>>) -> Tera {
+    let mut tera = Tera::new();
+    for ((name, _), function) in FUNCTIONS {
         let shared = shared.clone();
         tera.register_function(name, move |arguments: Kwargs, _: &State| {
+            meter::spend(STEPS_OF_A_CALL, 0)?;
             function(&mut shared.lock().unwrap(), &arguments)
         });
     }
+    tera
 }
 
 /// Errors without a place are better shown at the template's call.
