@@ -2,6 +2,7 @@
 
 mod errors;
 mod limits;
+mod manual;
 mod names;
 mod schema;
 mod settings;
