@@ -1,12 +1,12 @@
 //! The library's interface: the stages, in order.
 
-use crate::Options;
 use crate::base::inputs::Disk;
 use crate::base::{Diagnostic, Diagnostics, HashSet, Result, limits, paths};
 use crate::output::lock::Lock;
 use crate::output::plan::Plan;
 use crate::output::{Comparison, Destination, Licence, Orphan, write};
 use crate::workspace::{Stage, Workspace};
+use crate::{Options, view};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +25,20 @@ pub fn render(
 ) -> Result<Changes, Diagnostics> {
     let def = def.as_ref();
     in_pool(|| Changes::of(options.single(def, language, Disk)?, options, options.licence()))
+}
+
+/// The declarations, table and permutations of a language, as `defgen dump` prints them and
+/// templates see them. `def` and `language` are as for [`render`].
+pub fn load(
+    def: impl AsRef<Path>,
+    language: Option<&str>,
+    options: &Options,
+) -> Result<view::Language, Diagnostics> {
+    let def = def.as_ref();
+    in_pool(|| {
+        let workspace = options.workspace()?;
+        crate::render::view(&workspace, &workspace.entry_named(def, language)?)
+    })
 }
 
 /// The files that a run would write, and what it found on the way.

@@ -76,7 +76,7 @@ mod lsp;
 #[cfg(feature = "cli")]
 mod snapshot;
 
-pub use api::{Changes, plan, render};
+pub use api::{Changes, load, plan, render};
 pub use base::diagnostic::Severity;
 pub use base::{Diagnostic, Diagnostics, Source, Span};
 pub use options::Options;

@@ -1,31 +1,34 @@
 //! What users may type.
 
-use super::console::{Console, Format};
 use super::job::{Job, Mode};
+use super::shared_options::{self, Shared};
 use super::{diff, dump, explain, init, lint};
 use crate::base::names;
+use crate::project::bundled;
 use crate::{Options, Stage};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  defgen                                 Regenerate whatever is out of date
-  defgen --check                         In CI: fail if anything is stale or orphaned
-  defgen tests --prune                   Regenerate the tests and delete their orphans
-  defgen render my.def --out gen         The built-in templates on one file
-  defgen diff HEAD^                      What the last commit changed in meaning
-  defgen explain textureLoad/6273b1.wgsl Where a test comes from
+  defgen                                  Regenerate whatever is out of date
+  defgen --check                          In CI: fail if anything is stale or orphaned
+  defgen tests --prune                    Regenerate the tests and delete their orphans
+  defgen init --language wgsl             Start a project from a bundled language
+  defgen render my.def --out gen          The built-in templates on one file
+  defgen resolve wgsl 'max(f32, ia)'      The overload that a call chooses
+  defgen diff HEAD^                       What the last commit changed in meaning
+  defgen explain textureLoad/6273b1.wgsl  Where a test comes from";
 
-Exit status: 0 all is well; 1 stale files, or warnings under --strict; 2 an error in input or usage.";
+const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 stale files, findings or refused calls; 2 an error in input or usage.";
 
 /// Generates intrinsic tables, shader tests and BUILD files from .def files.
 ///
 /// It works on the nearest folder upwards that has a defgen.toml or is a Dawn checkout.
 #[derive(Parser)]
-#[command(name = "defgen", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(name = "defgen", version, disable_help_subcommand = true)]
 #[command(
     override_usage = "defgen [all|sources|tests|build] [OPTIONS]\n       defgen <COMMAND> [OPTIONS]"
 )]
@@ -53,7 +56,7 @@ pub struct Arguments {
     writing: Writing,
 
     #[command(flatten)]
-    pub common: Common,
+    pub shared: Shared,
 }
 
 #[derive(Subcommand)]
@@ -86,7 +89,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Render {
-    #[arg(value_name = "FILE.def")]
+    /// A .def file, a language of the project, or a bundled language
+    #[arg(value_name = "LANGUAGE")]
     file: PathBuf,
     /// The folder to write
     #[arg(long, value_name = "DIR")]
@@ -131,29 +135,6 @@ struct Writing {
     /// The target of the depfile's rule [default: every output]
     #[arg(long, value_name = "FILE", requires = "depfile", help_heading = "Output")]
     depfile_target: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Common {
-    /// The project's root [default: the nearest one upwards]
-    #[arg(long, global = true, value_name = "DIR", help_heading = "Input")]
-    root: Option<PathBuf>,
-    /// Also find imports in DIR; with PREFIX, those that start with it
-    #[arg(short = 'I', global = true, value_name = "[PREFIX=]DIR", help_heading = "Input")]
-    import_paths: Vec<String>,
-    /// Treat a Dawn checkout as of this era, not the detected one
-    #[arg(long, global = true, value_name = "DATE", help_heading = "Input")]
-    era: Option<String>,
-
-    /// How to report
-    #[arg(long, global = true, value_enum, default_value_t, help_heading = "Reporting")]
-    pub format: Format,
-    /// List every file, and say what was left out and why
-    #[arg(short, long, global = true, help_heading = "Reporting")]
-    pub verbose: bool,
-    /// Print only errors and findings
-    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Reporting")]
-    pub quiet: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -201,48 +182,64 @@ impl clap::builder::TypedValueParser for StageParser {
 }
 
 impl Arguments {
+    /// The commands and options as help, completions and the manual page show them.
+    pub fn program() -> clap::Command {
+        let languages = Vec::from_iter(bundled::definitions()).join(", ");
+        let languages = format!("Bundled languages: {languages}");
+        shared_options::tailor(Self::command())
+            .after_help(format!("{EXAMPLES}\n\n{languages}\n\n{EXIT_STATUS}"))
+            .mut_subcommands(|command| match command.get_name() {
+                "render" | "lint" | "dump" | "init" | "resolve" => {
+                    let own = command.get_after_help().map(|text| format!("{text}\n\n"));
+                    command.after_help(own.unwrap_or_default() + &languages)
+                }
+                _ => command,
+            })
+    }
+
     /// Exits with 2 on a mistake.
     pub fn from_command_line() -> Self {
         // Go's flag package takes long flags with one dash.
-        let arguments = Self::try_parse_from(std::env::args_os().map(|word| match word.to_str() {
+        let words = std::env::args_os().map(|word| match word.to_str() {
             Some(flag @ ("-check-stale" | "-dot")) => OsString::from(format!("-{flag}")),
             _ => word,
-        }))
-        .unwrap_or_else(|message| match message.print() {
+        });
+        Self::from_words(words).unwrap_or_else(|message| match message.print() {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => clap::Error::raw(
                 ErrorKind::Io,
                 format!("cannot write to standard output: {error}\n"),
             )
             .exit(),
             _ => std::process::exit(message.exit_code()),
-        });
-        let generates = arguments.stage.is_some()
-            || arguments.out.is_some()
-            || arguments.dot
-            || arguments.writing != Writing::default();
-        let mistake = if arguments.command.is_some() && generates {
-            "a stage, or an option of one, cannot stand before a command"
-        } else if arguments.folder.is_some() && arguments.stage != Some(StageName::Sources) {
-            "only `sources` takes a folder; with other stages, use `--out DIR`"
-        } else if arguments
-            .folder
-            .as_ref()
-            .and_then(|word| word.to_str())
-            .is_some_and(|word| StageName::from_str(word, false).is_ok())
-        {
-            "give one stage at a time; for a folder of that name, use `--out DIR`"
-        } else if arguments.common.format == Format::Markdown
-            && !matches!(arguments.command, Some(Command::Diff { .. }))
-        {
-            "only `defgen diff` has `--format markdown`"
-        } else if arguments.common.format == Format::Github
-            && matches!(arguments.command, Some(Command::Diff { .. } | Command::Explain { .. }))
-        {
-            "`diff` and `explain` make no annotations, and so have no `--format github`"
+        })
+    }
+
+    fn from_words(words: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let mut program = Self::program();
+        let given = program.try_get_matches_from_mut(words)?;
+        let arguments = Self::from_arg_matches(&given)?;
+        let mistake = arguments.mistake().map(str::to_owned);
+        match mistake.or_else(|| arguments.shared.misuse(&program, &given)) {
+            Some(mistake) => Err(program.error(ErrorKind::ArgumentConflict, mistake)),
+            None => Ok(arguments),
+        }
+    }
+
+    fn mistake(&self) -> Option<&'static str> {
+        let generates = self.stage.is_some()
+            || self.out.is_some()
+            || self.dot
+            || self.writing != Writing::default();
+        let folder = self.folder.as_ref().map(|folder| folder.to_string_lossy());
+        if self.command.is_some() && generates {
+            Some("a stage, or an option of one, cannot stand before a command")
+        } else if folder.is_some() && self.stage != Some(StageName::Sources) {
+            Some("only `sources` takes a folder; with other stages, use `--out DIR`")
+        } else if folder.is_some_and(|word| StageName::from_str(&word, false).is_ok()) {
+            Some("give one stage at a time; for a folder of that name, use `--out DIR`")
         } else {
-            return arguments;
-        };
-        Self::command().error(ErrorKind::ArgumentConflict, mistake).exit()
+            None
+        }
     }
 
     pub fn job(&self, mut options: Options) -> Job {
@@ -288,26 +285,6 @@ impl Writing {
             watch: self.watch,
             depfile: self.depfile.clone(),
             depfile_target: self.depfile_target.clone(),
-        }
-    }
-}
-
-impl Common {
-    pub fn console(&self) -> Console {
-        Console::new(
-            self.format,
-            self.verbose,
-            self.quiet,
-            self.options().root_or_current().unwrap_or_default(),
-        )
-    }
-
-    pub fn options(&self) -> Options {
-        Options {
-            root: self.root.clone(),
-            import_paths: self.import_paths.clone(),
-            era: self.era.clone(),
-            ..Options::default()
         }
     }
 }

@@ -12,9 +12,7 @@ pub enum Format {
     #[default]
     Text,
     Json,
-    /// Annotations for GitHub Actions
     Github,
-    /// For `diff`: a review comment
     Markdown,
 }
 

@@ -15,6 +15,7 @@ mod lint;
 mod lsp;
 mod report;
 mod resolve;
+mod shared_options;
 mod template;
 mod watch;
 
@@ -22,13 +23,12 @@ use crate::api::in_pool;
 use crate::base::{Diagnostic, Result};
 
 use args::{Arguments, Command};
-use clap::CommandFactory;
 use console::{Console, Verdict};
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_command_line();
-    let console = arguments.common.console();
+    let console = arguments.shared.console();
     let verdict =
         in_pool(|| run(&arguments, &console)).inspect_err(|errors| console.diagnostics(errors));
     let printed = console.check().inspect_err(|errors| console.on_standard_error(errors));
@@ -40,7 +40,7 @@ fn generate(job: &job::Job, console: &Console) -> Result<Verdict> {
 }
 
 fn run(arguments: &Arguments, console: &Console) -> Result<Verdict> {
-    let options = arguments.common.options();
+    let options = arguments.shared.options();
     match &arguments.command {
         None => return generate(&arguments.job(options), console),
         Some(Command::Render(render)) => return generate(&render.job(options), console),
@@ -55,12 +55,12 @@ fn run(arguments: &Arguments, console: &Console) -> Result<Verdict> {
         Some(Command::Init(own)) => init::run(own, &options, console)?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "defgen", &mut script);
+            clap_complete::generate(*shell, &mut Arguments::program(), "defgen", &mut script);
             console.data([script]);
         }
         Some(Command::Man) => {
             let mut page = Vec::new();
-            let rendered = clap_mangen::Man::new(Arguments::command()).render(&mut page);
+            let rendered = clap_mangen::Man::new(Arguments::program()).render(&mut page);
             rendered.map_err(|error| {
                 Diagnostic::error(format!("cannot make the manual page: {error}"))
             })?;
