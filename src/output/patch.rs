@@ -4,19 +4,28 @@
 use super::{Comparison, Licence, Orphan, Was};
 use crate::base::{Diagnostic, Result, paths};
 use rayon::prelude::*;
+use similar::algorithms::{Capture, Compact, Replace, patience};
 use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, ChangeTag};
+use similar::{ChangeTag, DiffOp};
 use std::time::{Duration, Instant};
+
+/// The edits that turn the pieces `old` into `new`, such as lines or words.
+pub fn edits(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    // After the deadline the edits are still right, but may be more than they need be.
+    let deadline = Some(Instant::now() + Duration::from_millis(200));
+    let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
+    // Naming the one algorithm keeps the others out of the build.
+    let Ok(()) =
+        patience::diff_deadline(&mut edits, old, 0..old.len(), new, 0..new.len(), deadline);
+    edits.into_inner().into_inner().into_ops()
+}
 
 /// The hunks that turn `old` into `new`.
 pub fn hunks(old: &[u8], new: &[u8]) -> Vec<u8> {
     let [old, new]: [Vec<&[u8]>; 2] =
         [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect());
-    // After the deadline the diff is still right, but may be longer than it need be.
-    let deadline = Some(Instant::now() + Duration::from_millis(200));
-    let edits = similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline);
     let mut text = Vec::new();
-    for hunk in similar::group_diff_ops(edits, 3) {
+    for hunk in similar::group_diff_ops(edits(&old, &new), 3) {
         text.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
         for change in hunk.iter().flat_map(|edit| edit.iter_changes(&old, &new)) {
             text.push(match change.tag() {
