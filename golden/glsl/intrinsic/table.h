@@ -32,6 +32,7 @@ enum class AddressSpace : uint16_t {
     kOut,
     kFunction,
     kHandle,
+    kImmediate,
     kPrivate,
     kStorage,
     kUniform,
@@ -92,24 +93,24 @@ struct Entries;
 template <>
 struct Entries<enums::Access> {
     static constexpr std::array<uint32_t, 3> kWords = {
-        24, 25, 75,
+        25, 26, 76,
     };
 };
 
 template <>
 struct Entries<enums::AddressSpace> {
-    static constexpr std::array<uint32_t, 8> kWords = {
-        0, 1, 6, 7, 10, 54, 69, 74,
+    static constexpr std::array<uint32_t, 9> kWords = {
+        0, 1, 6, 7, 9, 11, 55, 70, 75,
     };
 };
 
 template <>
 struct Entries<enums::TexelFormat> {
     static constexpr std::array<uint32_t, 40> kWords = {
-        2, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
-        23, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36,
-        37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48,
-        49, 50, 51, 52,
+        2, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
+        24, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37,
+        38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
+        50, 51, 52, 53,
     };
 };
 
@@ -151,98 +152,98 @@ inline constexpr Type kI32{7, 1, 0, {8}};
 
 inline Type MakeMat(uint32_t c, uint32_t r, const Type& t) {
     const Type arguments[] = {Type::Number(c), Type::Number(r), t};
-    return detail::Apply(6488073, arguments);
+    return detail::Apply(6488074, arguments);
 }
 
 inline Type MakePtr(enums::AddressSpace s, const Type& t, enums::Access a) {
     const Type arguments[] = {FromEntry(s), t, FromEntry(a)};
-    return detail::Apply(196619, arguments);
+    return detail::Apply(196620, arguments);
 }
 
 inline Type MakeRuntimeArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65589, arguments);
+    return detail::Apply(65590, arguments);
 }
 
 inline Type MakeTexture1D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65591, arguments);
+    return detail::Apply(65592, arguments);
 }
 
 inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65592, arguments);
+    return detail::Apply(65593, arguments);
 }
 
 inline Type MakeTexture2DArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65593, arguments);
+    return detail::Apply(65594, arguments);
 }
 
 inline Type MakeTexture3D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65594, arguments);
+    return detail::Apply(65595, arguments);
 }
 
 inline Type MakeTextureCube(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65595, arguments);
+    return detail::Apply(65596, arguments);
 }
 
 inline Type MakeTextureCubeArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65596, arguments);
+    return detail::Apply(65597, arguments);
 }
 
-inline constexpr Type kTextureDepth2D{8, 1, 0, {61}};
+inline constexpr Type kTextureDepth2D{8, 1, 0, {62}};
 
-inline constexpr Type kTextureDepth2DArray{9, 1, 0, {62}};
+inline constexpr Type kTextureDepth2DArray{9, 1, 0, {63}};
 
-inline constexpr Type kTextureDepthCube{10, 1, 0, {63}};
+inline constexpr Type kTextureDepthCube{10, 1, 0, {64}};
 
 inline Type MakeTextureMultisampled2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65600, arguments);
+    return detail::Apply(65601, arguments);
 }
 
 inline Type MakeTextureStorage2D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131137, arguments);
+    return detail::Apply(131138, arguments);
 }
 
 inline Type MakeTextureStorage2DArray(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131138, arguments);
+    return detail::Apply(131139, arguments);
 }
 
 inline Type MakeTextureStorage3D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131139, arguments);
+    return detail::Apply(131140, arguments);
 }
 
-inline constexpr Type kU32{11, 1, 0, {68}};
+inline constexpr Type kU32{11, 1, 0, {69}};
 
 inline Type MakeVec(uint32_t n, const Type& t) {
     const Type arguments[] = {Type::Number(n), t};
-    return detail::Apply(4325446, arguments);
+    return detail::Apply(4325447, arguments);
 }
 
 /// An alias of vec<2, T>.
 inline Type MakeVec2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65607, arguments);
+    return detail::Apply(65608, arguments);
 }
 
 /// An alias of vec<3, T>.
 inline Type MakeVec3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65608, arguments);
+    return detail::Apply(65609, arguments);
 }
 
 /// An alias of vec<4, T>.
 inline Type MakeVec4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65609, arguments);
+    return detail::Apply(65610, arguments);
 }
 
 }  // namespace types

@@ -32,6 +32,7 @@ enum class AddressSpace : uint16_t {
     kOut,
     kFunction,
     kHandle,
+    kImmediate,
     kPrivate,
     kStorage,
     kUniform,
@@ -92,24 +93,24 @@ struct Entries;
 template <>
 struct Entries<enums::Access> {
     static constexpr std::array<uint32_t, 3> kWords = {
-        26, 27, 74,
+        27, 28, 75,
     };
 };
 
 template <>
 struct Entries<enums::AddressSpace> {
-    static constexpr std::array<uint32_t, 8> kWords = {
-        0, 1, 7, 8, 12, 57, 68, 73,
+    static constexpr std::array<uint32_t, 9> kWords = {
+        0, 1, 7, 8, 10, 13, 58, 69, 74,
     };
 };
 
 template <>
 struct Entries<enums::TexelFormat> {
     static constexpr std::array<uint32_t, 40> kWords = {
-        2, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24,
-        25, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38,
-        39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50,
-        51, 52, 53, 54,
+        2, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+        26, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
+        40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51,
+        52, 53, 54, 55,
     };
 };
 
@@ -154,87 +155,87 @@ inline constexpr Type kF32{6, 1, 0, {6}};
 
 inline constexpr Type kI32{7, 1, 0, {9}};
 
-inline constexpr Type kInt8T4Packed{8, 1, 0, {10}};
+inline constexpr Type kInt8T4Packed{8, 1, 0, {11}};
 
 inline Type MakeMat(uint32_t r, uint32_t c, const Type& t) {
     const Type arguments[] = {Type::Number(r), Type::Number(c), t};
-    return detail::Apply(196619, arguments);
+    return detail::Apply(196620, arguments);
 }
 
 inline Type MakePtr(enums::AddressSpace s, const Type& t, enums::Access a) {
     const Type arguments[] = {FromEntry(s), t, FromEntry(a)};
-    return detail::Apply(196621, arguments);
+    return detail::Apply(196622, arguments);
 }
 
-inline constexpr Type kSampler{9, 1, 0, {55}};
+inline constexpr Type kSampler{9, 1, 0, {56}};
 
-inline constexpr Type kSamplerComparison{10, 1, 0, {56}};
+inline constexpr Type kSamplerComparison{10, 1, 0, {57}};
 
 inline Type MakeTexture1D(const Type& t) {
-    const Type arguments[] = {t};
-    return detail::Apply(65594, arguments);
-}
-
-inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65595, arguments);
 }
 
-inline Type MakeTexture2DArray(const Type& t) {
+inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65596, arguments);
 }
 
-inline Type MakeTexture3D(const Type& t) {
+inline Type MakeTexture2DArray(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65597, arguments);
 }
 
-inline Type MakeTextureCube(const Type& t) {
+inline Type MakeTexture3D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65598, arguments);
 }
 
-inline Type MakeTextureMultisampled2D(const Type& t) {
+inline Type MakeTextureCube(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65599, arguments);
 }
 
-inline Type MakeTextureStorage2D(enums::TexelFormat f, enums::Access a) {
-    const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131136, arguments);
+inline Type MakeTextureMultisampled2D(const Type& t) {
+    const Type arguments[] = {t};
+    return detail::Apply(65600, arguments);
 }
 
-inline Type MakeTextureStorage3D(enums::TexelFormat f, enums::Access a) {
+inline Type MakeTextureStorage2D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
     return detail::Apply(131137, arguments);
 }
 
-inline constexpr Type kU32{11, 1, 0, {66}};
+inline Type MakeTextureStorage3D(enums::TexelFormat f, enums::Access a) {
+    const Type arguments[] = {FromEntry(f), FromEntry(a)};
+    return detail::Apply(131138, arguments);
+}
 
-inline constexpr Type kUint8T4Packed{12, 1, 0, {67}};
+inline constexpr Type kU32{11, 1, 0, {67}};
+
+inline constexpr Type kUint8T4Packed{12, 1, 0, {68}};
 
 inline Type MakeVec(uint32_t n, const Type& t) {
     const Type arguments[] = {Type::Number(n), t};
-    return detail::Apply(131141, arguments);
+    return detail::Apply(131142, arguments);
 }
 
 /// An alias of vec<2, T>.
 inline Type MakeVec2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65606, arguments);
+    return detail::Apply(65607, arguments);
 }
 
 /// An alias of vec<3, T>.
 inline Type MakeVec3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65607, arguments);
+    return detail::Apply(65608, arguments);
 }
 
 /// An alias of vec<4, T>.
 inline Type MakeVec4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65608, arguments);
+    return detail::Apply(65609, arguments);
 }
 
 }  // namespace types

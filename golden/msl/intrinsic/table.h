@@ -32,6 +32,7 @@ enum class AddressSpace : uint16_t {
     kOut,
     kFunction,
     kHandle,
+    kImmediate,
     kPrivate,
     kStorage,
     kUniform,
@@ -99,31 +100,31 @@ struct Entries;
 template <>
 struct Entries<enums::Access> {
     static constexpr std::array<uint32_t, 3> kWords = {
-        37, 38, 86,
+        38, 39, 87,
     };
 };
 
 template <>
 struct Entries<enums::AddressSpace> {
-    static constexpr std::array<uint32_t, 8> kWords = {
-        0, 1, 9, 13, 23, 68, 80, 85,
+    static constexpr std::array<uint32_t, 9> kWords = {
+        0, 1, 9, 13, 15, 24, 69, 81, 86,
     };
 };
 
 template <>
 struct Entries<enums::TexelFormat> {
     static constexpr std::array<uint32_t, 40> kWords = {
-        3, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35,
-        36, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50,
-        51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62,
-        63, 64, 65, 66,
+        3, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36,
+        37, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51,
+        52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63,
+        64, 65, 66, 67,
     };
 };
 
 template <>
 struct Entries<enums::Memory> {
     static constexpr std::array<uint32_t, 4> kWords = {
-        17, 19, 20, 21,
+        18, 20, 21, 22,
     };
 };
 
@@ -178,99 +179,99 @@ inline constexpr Type kGradientcube{11, 1, 0, {12}};
 
 inline constexpr Type kI32{12, 1, 0, {14}};
 
-inline constexpr Type kLevel{13, 1, 0, {15}};
+inline constexpr Type kLevel{13, 1, 0, {16}};
 
 inline Type MakeMat(uint32_t c, uint32_t r, const Type& t) {
     const Type arguments[] = {Type::Number(c), Type::Number(r), t};
-    return detail::Apply(196624, arguments);
+    return detail::Apply(196625, arguments);
 }
 
 inline Type MakeMemFlags(enums::Memory m) {
     const Type arguments[] = {FromEntry(m)};
-    return detail::Apply(65554, arguments);
+    return detail::Apply(65555, arguments);
 }
 
-inline constexpr Type kMemoryOrder{14, 1, 0, {22}};
+inline constexpr Type kMemoryOrder{14, 1, 0, {23}};
 
 inline Type MakePtr(enums::AddressSpace s, const Type& t, enums::Access a) {
     const Type arguments[] = {FromEntry(s), t, FromEntry(a)};
-    return detail::Apply(196632, arguments);
+    return detail::Apply(196633, arguments);
 }
 
 inline Type MakeRef(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65575, arguments);
+    return detail::Apply(65576, arguments);
 }
 
-inline constexpr Type kSampler{15, 1, 0, {67}};
+inline constexpr Type kSampler{15, 1, 0, {68}};
 
 inline Type MakeTexture1D(const Type& t) {
-    const Type arguments[] = {t};
-    return detail::Apply(65605, arguments);
-}
-
-inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65606, arguments);
 }
 
-inline Type MakeTexture2DArray(const Type& t) {
+inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65607, arguments);
 }
 
-inline Type MakeTexture3D(const Type& t) {
+inline Type MakeTexture2DArray(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65608, arguments);
 }
 
-inline Type MakeTextureCube(const Type& t) {
+inline Type MakeTexture3D(const Type& t) {
     const Type arguments[] = {t};
     return detail::Apply(65609, arguments);
 }
 
-inline constexpr Type kTextureDepth2D{16, 1, 0, {74}};
+inline Type MakeTextureCube(const Type& t) {
+    const Type arguments[] = {t};
+    return detail::Apply(65610, arguments);
+}
 
-inline constexpr Type kTextureDepthCube{17, 1, 0, {75}};
+inline constexpr Type kTextureDepth2D{16, 1, 0, {75}};
+
+inline constexpr Type kTextureDepthCube{17, 1, 0, {76}};
 
 inline Type MakeTextureMultisampled2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65612, arguments);
+    return detail::Apply(65613, arguments);
 }
 
 inline Type MakeTextureStorage2D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131149, arguments);
+    return detail::Apply(131150, arguments);
 }
 
 inline Type MakeTextureStorage3D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131150, arguments);
+    return detail::Apply(131151, arguments);
 }
 
-inline constexpr Type kU32{18, 1, 0, {79}};
+inline constexpr Type kU32{18, 1, 0, {80}};
 
 inline Type MakeVec(uint32_t n, const Type& t) {
     const Type arguments[] = {Type::Number(n), t};
-    return detail::Apply(131153, arguments);
+    return detail::Apply(131154, arguments);
 }
 
 /// An alias of vec<2, T>.
 inline Type MakeVec2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65618, arguments);
+    return detail::Apply(65619, arguments);
 }
 
 /// An alias of vec<3, T>.
 inline Type MakeVec3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65619, arguments);
+    return detail::Apply(65620, arguments);
 }
 
 /// An alias of vec<4, T>.
 inline Type MakeVec4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65620, arguments);
+    return detail::Apply(65621, arguments);
 }
 
 }  // namespace types

@@ -32,6 +32,7 @@ enum class AddressSpace : uint16_t {
     kOut,
     kFunction,
     kHandle,
+    kImmediate,
     kPrivate,
     kStorage,
     kUniform,
@@ -55,14 +56,14 @@ struct Entries;
 template <>
 struct Entries<enums::Access> {
     static constexpr std::array<uint32_t, 3> kWords = {
-        35, 36, 47,
+        36, 37, 48,
     };
 };
 
 template <>
 struct Entries<enums::AddressSpace> {
-    static constexpr std::array<uint32_t, 8> kWords = {
-        8, 9, 13, 14, 33, 38, 41, 46,
+    static constexpr std::array<uint32_t, 9> kWords = {
+        8, 9, 13, 14, 22, 34, 39, 42, 47,
     };
 };
 
@@ -166,106 +167,106 @@ inline Type MakeImageMultisampled2D(const Type& t) {
 
 inline Type MakeMat(uint32_t c, uint32_t r, const Type& t) {
     const Type arguments[] = {Type::Number(c), Type::Number(r), t};
-    return detail::Apply(196630, arguments);
+    return detail::Apply(196631, arguments);
 }
 
 inline Type MakeOperation(enums::Reduction o) {
     const Type arguments[] = {FromEntry(o)};
-    return detail::Apply(65568, arguments);
+    return detail::Apply(65569, arguments);
 }
 
 inline Type MakePtr(enums::AddressSpace s, const Type& t, enums::Access a) {
     const Type arguments[] = {FromEntry(s), t, FromEntry(a)};
-    return detail::Apply(196642, arguments);
+    return detail::Apply(196643, arguments);
 }
 
 inline Type MakeSampledImage(const Type& i) {
     const Type arguments[] = {i};
-    return detail::Apply(65573, arguments);
+    return detail::Apply(65574, arguments);
 }
 
 inline Type MakeStorageImage2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65575, arguments);
+    return detail::Apply(65576, arguments);
 }
 
-inline constexpr Type kU32{8, 1, 0, {40}};
+inline constexpr Type kU32{8, 1, 0, {41}};
 
 inline Type MakeVec(uint32_t n, const Type& t) {
     const Type arguments[] = {Type::Number(n), t};
-    return detail::Apply(131114, arguments);
+    return detail::Apply(131115, arguments);
 }
 
 /// An alias of mat<2, 2, T>.
 inline Type MakeMat2X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65559, arguments);
+    return detail::Apply(65560, arguments);
 }
 
 /// An alias of mat<2, 3, T>.
 inline Type MakeMat2X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65560, arguments);
+    return detail::Apply(65561, arguments);
 }
 
 /// An alias of mat<2, 4, T>.
 inline Type MakeMat2X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65561, arguments);
+    return detail::Apply(65562, arguments);
 }
 
 /// An alias of mat<3, 2, T>.
 inline Type MakeMat3X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65562, arguments);
+    return detail::Apply(65563, arguments);
 }
 
 /// An alias of mat<3, 3, T>.
 inline Type MakeMat3X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65563, arguments);
+    return detail::Apply(65564, arguments);
 }
 
 /// An alias of mat<3, 4, T>.
 inline Type MakeMat3X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65564, arguments);
+    return detail::Apply(65565, arguments);
 }
 
 /// An alias of mat<4, 2, T>.
 inline Type MakeMat4X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65565, arguments);
+    return detail::Apply(65566, arguments);
 }
 
 /// An alias of mat<4, 3, T>.
 inline Type MakeMat4X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65566, arguments);
+    return detail::Apply(65567, arguments);
 }
 
 /// An alias of mat<4, 4, T>.
 inline Type MakeMat4X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65567, arguments);
+    return detail::Apply(65568, arguments);
 }
 
 /// An alias of vec<2, T>.
 inline Type MakeVec2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65579, arguments);
+    return detail::Apply(65580, arguments);
 }
 
 /// An alias of vec<3, T>.
 inline Type MakeVec3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65580, arguments);
+    return detail::Apply(65581, arguments);
 }
 
 /// An alias of vec<4, T>.
 inline Type MakeVec4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65581, arguments);
+    return detail::Apply(65582, arguments);
 }
 
 }  // namespace types

@@ -32,6 +32,7 @@ enum class AddressSpace : uint16_t {
     kOut,
     kFunction,
     kHandle,
+    kImmediate,
     kPrivate,
     kStorage,
     kUniform,
@@ -92,24 +93,24 @@ struct Entries;
 template <>
 struct Entries<enums::Access> {
     static constexpr std::array<uint32_t, 3> kWords = {
-        45, 46, 104,
+        64, 65, 135,
     };
 };
 
 template <>
 struct Entries<enums::AddressSpace> {
-    static constexpr std::array<uint32_t, 8> kWords = {
-        5, 8, 17, 18, 31, 77, 97, 103,
+    static constexpr std::array<uint32_t, 9> kWords = {
+        5, 8, 17, 18, 21, 50, 96, 116, 134,
     };
 };
 
 template <>
 struct Entries<enums::TexelFormat> {
     static constexpr std::array<uint32_t, 40> kWords = {
-        11, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
-        44, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57,
-        58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69,
-        70, 71, 72, 73,
+        11, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62,
+        63, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76,
+        77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88,
+        89, 90, 91, 92,
     };
 };
 
@@ -216,200 +217,290 @@ inline constexpr Type kIa{18, 1, 0, {536870932}};
 /// A matrix of `C` columns and `R` rows.
 inline Type MakeMat(uint32_t c, uint32_t r, const Type& t) {
     const Type arguments[] = {Type::Number(c), Type::Number(r), t};
-    return detail::Apply(6488085, arguments);
+    return detail::Apply(6488086, arguments);
 }
 
 /// A pointer to a `T` in the address space `S`, with the access `A`.
 inline Type MakePtr(enums::AddressSpace s, const Type& t, enums::Access a) {
     const Type arguments[] = {FromEntry(s), t, FromEntry(a)};
-    return detail::Apply(196640, arguments);
+    return detail::Apply(196659, arguments);
 }
 
 /// An array whose length comes from the buffer that holds it.
 inline Type MakeRuntimeArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65610, arguments);
+    return detail::Apply(65629, arguments);
 }
 
 /// Says how a texture is filtered, and what lies past its edges.
-inline constexpr Type kSampler{8, 1, 0, {75}};
+inline constexpr Type kSampler{8, 1, 0, {94}};
 
 /// A sampler that compares depths with a reference.
-inline constexpr Type kSamplerComparison{9, 1, 0, {76}};
+inline constexpr Type kSamplerComparison{9, 1, 0, {95}};
 
 /// A structure of the shader's own. A checker gives each a number.
 inline Type MakeStruct(uint32_t id) {
     const Type arguments[] = {Type::Number(id)};
-    return detail::Apply(65614, arguments);
+    return detail::Apply(65633, arguments);
 }
 
 /// A row of texels.
 inline Type MakeTexture1D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65615, arguments);
+    return detail::Apply(65634, arguments);
 }
 
 /// A grid of texels.
 inline Type MakeTexture2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65616, arguments);
+    return detail::Apply(65635, arguments);
 }
 
 /// Layers of 2D textures.
 inline Type MakeTexture2DArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65617, arguments);
+    return detail::Apply(65636, arguments);
 }
 
 /// A volume of texels.
 inline Type MakeTexture3D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65618, arguments);
+    return detail::Apply(65637, arguments);
 }
 
 /// Six square faces, addressed by a direction.
 inline Type MakeTextureCube(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65619, arguments);
+    return detail::Apply(65638, arguments);
 }
 
 /// Layers of cube textures.
 inline Type MakeTextureCubeArray(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65620, arguments);
+    return detail::Apply(65639, arguments);
 }
 
 /// A grid of depths.
-inline constexpr Type kTextureDepth2D{10, 1, 0, {85}};
+inline constexpr Type kTextureDepth2D{10, 1, 0, {104}};
 
 /// Layers of 2D depth textures.
-inline constexpr Type kTextureDepth2DArray{11, 1, 0, {86}};
+inline constexpr Type kTextureDepth2DArray{11, 1, 0, {105}};
 
 /// A cube of depths.
-inline constexpr Type kTextureDepthCube{12, 1, 0, {87}};
+inline constexpr Type kTextureDepthCube{12, 1, 0, {106}};
 
 /// Layers of depth cubes.
-inline constexpr Type kTextureDepthCubeArray{13, 1, 0, {88}};
+inline constexpr Type kTextureDepthCubeArray{13, 1, 0, {107}};
 
 /// A grid with several depths in each texel.
-inline constexpr Type kTextureDepthMultisampled2D{14, 1, 0, {89}};
+inline constexpr Type kTextureDepthMultisampled2D{14, 1, 0, {108}};
 
 /// A frame of video.
-inline constexpr Type kTextureExternal{15, 1, 0, {90}};
+inline constexpr Type kTextureExternal{15, 1, 0, {109}};
 
 /// A grid with several samples in each texel.
 inline Type MakeTextureMultisampled2D(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65627, arguments);
+    return detail::Apply(65646, arguments);
 }
 
 /// A row of texels in the format `F`, used without a sampler.
 inline Type MakeTextureStorage1D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131164, arguments);
+    return detail::Apply(131183, arguments);
 }
 
 /// A grid of texels in the format `F`, used without a sampler.
 inline Type MakeTextureStorage2D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131165, arguments);
+    return detail::Apply(131184, arguments);
 }
 
 /// Layers of texels in the format `F`, used without a sampler.
 inline Type MakeTextureStorage2DArray(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131166, arguments);
+    return detail::Apply(131185, arguments);
 }
 
 /// A volume of texels in the format `F`, used without a sampler.
 inline Type MakeTextureStorage3D(enums::TexelFormat f, enums::Access a) {
     const Type arguments[] = {FromEntry(f), FromEntry(a)};
-    return detail::Apply(131167, arguments);
+    return detail::Apply(131186, arguments);
 }
 
 /// An unsigned integer of 32 bits.
-inline constexpr Type kU32{16, 1, 0, {96}};
+inline constexpr Type kU32{16, 1, 0, {115}};
 
 /// Untyped memory whose size comes from its binding.
-inline constexpr Type kUnsizedBuffer{0, 1, 0, {98}};
+inline constexpr Type kUnsizedBuffer{0, 1, 0, {117}};
 
 /// A vector of `N` components.
 inline Type MakeVec(uint32_t n, const Type& t) {
     const Type arguments[] = {Type::Number(n), t};
-    return detail::Apply(4325475, arguments);
+    return detail::Apply(4325494, arguments);
 }
 
 /// An alias of mat<2, 2, T>.
 inline Type MakeMat2X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65558, arguments);
+    return detail::Apply(65559, arguments);
 }
+
+/// An alias of mat<2, 2, f32>.
+inline constexpr Type kMat2X2F{555, 4, 3, {6488086, 2147483650, 2147483650, 15}};
+
+/// An alias of mat<2, 2, f16>.
+inline constexpr Type kMat2X2H{554, 4, 3, {6488086, 2147483650, 2147483650, 14}};
 
 /// An alias of mat<2, 3, T>.
 inline Type MakeMat2X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65559, arguments);
+    return detail::Apply(65562, arguments);
 }
+
+/// An alias of mat<2, 3, f32>.
+inline constexpr Type kMat2X3F{559, 4, 3, {6488086, 2147483650, 2147483651, 15}};
+
+/// An alias of mat<2, 3, f16>.
+inline constexpr Type kMat2X3H{558, 4, 3, {6488086, 2147483650, 2147483651, 14}};
 
 /// An alias of mat<2, 4, T>.
 inline Type MakeMat2X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65560, arguments);
+    return detail::Apply(65565, arguments);
 }
+
+/// An alias of mat<2, 4, f32>.
+inline constexpr Type kMat2X4F{563, 4, 3, {6488086, 2147483650, 2147483652, 15}};
+
+/// An alias of mat<2, 4, f16>.
+inline constexpr Type kMat2X4H{562, 4, 3, {6488086, 2147483650, 2147483652, 14}};
 
 /// An alias of mat<3, 2, T>.
 inline Type MakeMat3X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65561, arguments);
+    return detail::Apply(65568, arguments);
 }
+
+/// An alias of mat<3, 2, f32>.
+inline constexpr Type kMat3X2F{567, 4, 3, {6488086, 2147483651, 2147483650, 15}};
+
+/// An alias of mat<3, 2, f16>.
+inline constexpr Type kMat3X2H{566, 4, 3, {6488086, 2147483651, 2147483650, 14}};
 
 /// An alias of mat<3, 3, T>.
 inline Type MakeMat3X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65562, arguments);
+    return detail::Apply(65571, arguments);
 }
+
+/// An alias of mat<3, 3, f32>.
+inline constexpr Type kMat3X3F{571, 4, 3, {6488086, 2147483651, 2147483651, 15}};
+
+/// An alias of mat<3, 3, f16>.
+inline constexpr Type kMat3X3H{570, 4, 3, {6488086, 2147483651, 2147483651, 14}};
 
 /// An alias of mat<3, 4, T>.
 inline Type MakeMat3X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65563, arguments);
+    return detail::Apply(65574, arguments);
 }
+
+/// An alias of mat<3, 4, f32>.
+inline constexpr Type kMat3X4F{575, 4, 3, {6488086, 2147483651, 2147483652, 15}};
+
+/// An alias of mat<3, 4, f16>.
+inline constexpr Type kMat3X4H{574, 4, 3, {6488086, 2147483651, 2147483652, 14}};
 
 /// An alias of mat<4, 2, T>.
 inline Type MakeMat4X2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65564, arguments);
+    return detail::Apply(65577, arguments);
 }
+
+/// An alias of mat<4, 2, f32>.
+inline constexpr Type kMat4X2F{579, 4, 3, {6488086, 2147483652, 2147483650, 15}};
+
+/// An alias of mat<4, 2, f16>.
+inline constexpr Type kMat4X2H{578, 4, 3, {6488086, 2147483652, 2147483650, 14}};
 
 /// An alias of mat<4, 3, T>.
 inline Type MakeMat4X3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65565, arguments);
+    return detail::Apply(65580, arguments);
 }
+
+/// An alias of mat<4, 3, f32>.
+inline constexpr Type kMat4X3F{583, 4, 3, {6488086, 2147483652, 2147483651, 15}};
+
+/// An alias of mat<4, 3, f16>.
+inline constexpr Type kMat4X3H{582, 4, 3, {6488086, 2147483652, 2147483651, 14}};
 
 /// An alias of mat<4, 4, T>.
 inline Type MakeMat4X4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65566, arguments);
+    return detail::Apply(65583, arguments);
 }
+
+/// An alias of mat<4, 4, f32>.
+inline constexpr Type kMat4X4F{587, 4, 3, {6488086, 2147483652, 2147483652, 15}};
+
+/// An alias of mat<4, 4, f16>.
+inline constexpr Type kMat4X4H{586, 4, 3, {6488086, 2147483652, 2147483652, 14}};
 
 /// An alias of vec<2, T>.
 inline Type MakeVec2(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65636, arguments);
+    return detail::Apply(65655, arguments);
 }
+
+/// An alias of vec<2, f32>.
+inline constexpr Type kVec2F{535, 3, 2, {4325494, 2147483650, 15}};
+
+/// An alias of vec<2, f16>.
+inline constexpr Type kVec2H{534, 3, 2, {4325494, 2147483650, 14}};
+
+/// An alias of vec<2, i32>.
+inline constexpr Type kVec2I{536, 3, 2, {4325494, 2147483650, 19}};
+
+/// An alias of vec<2, u32>.
+inline constexpr Type kVec2U{537, 3, 2, {4325494, 2147483650, 115}};
 
 /// An alias of vec<3, T>.
 inline Type MakeVec3(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65637, arguments);
+    return detail::Apply(65660, arguments);
 }
+
+/// An alias of vec<3, f32>.
+inline constexpr Type kVec3F{542, 3, 2, {4325494, 2147483651, 15}};
+
+/// An alias of vec<3, f16>.
+inline constexpr Type kVec3H{541, 3, 2, {4325494, 2147483651, 14}};
+
+/// An alias of vec<3, i32>.
+inline constexpr Type kVec3I{543, 3, 2, {4325494, 2147483651, 19}};
+
+/// An alias of vec<3, u32>.
+inline constexpr Type kVec3U{544, 3, 2, {4325494, 2147483651, 115}};
 
 /// An alias of vec<4, T>.
 inline Type MakeVec4(const Type& t) {
     const Type arguments[] = {t};
-    return detail::Apply(65638, arguments);
+    return detail::Apply(65665, arguments);
 }
+
+/// An alias of vec<4, f32>.
+inline constexpr Type kVec4F{549, 3, 2, {4325494, 2147483652, 15}};
+
+/// An alias of vec<4, f16>.
+inline constexpr Type kVec4H{548, 3, 2, {4325494, 2147483652, 14}};
+
+/// An alias of vec<4, i32>.
+inline constexpr Type kVec4I{550, 3, 2, {4325494, 2147483652, 19}};
+
+/// An alias of vec<4, u32>.
+inline constexpr Type kVec4U{551, 3, 2, {4325494, 2147483652, 115}};
 
 }  // namespace types
 }  // namespace lang::wgsl::intrinsic
