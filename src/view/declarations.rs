@@ -29,6 +29,30 @@ schema! {
         /// The numbers that signatures spell out, in order of first use.
         pub literals: Vec<i64>,
         pub operators: Operators,
+        /// The `[aliases]` of its rules.
+        pub aliases: Vec<Alias>,
+        /// The `[conversions]` of its rules, the most preferred first.
+        pub conversions: Vec<Conversion>,
+        /// The types that convert as one of their template arguments does.
+        pub converts_inside: Vec<Text>,
+        /// The types whose values exist only at compile time.
+        pub compile_time: Vec<Text>,
+    }
+
+    /// Another name for a type.
+    pub struct Alias {
+        pub name: Text,
+        /// The names of its template parameters.
+        pub templates: Vec<Text>,
+        pub r#type: Shared<TypeUse>,
+    }
+
+    /// An implicit conversion between two types without template arguments.
+    pub struct Conversion {
+        pub from: Text,
+        pub to: Text,
+        /// The lower is preferred.
+        pub rank: u8,
     }
 
     /// The `[cpp]` of the rules, with its defaults filled in.

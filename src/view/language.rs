@@ -4,6 +4,7 @@ use super::*;
 use crate::base::{HashMap, Span};
 use crate::def::{self, Model, Stages, Target, TemplateKind, Ty};
 use crate::derive;
+use crate::rules::Rule;
 
 /// What the C++ is called where the rules are silent.
 pub struct Layout {
@@ -73,8 +74,38 @@ impl Language {
                 unary: list(def::UNARY_OPERATORS, operator),
                 binary: list(def::BINARY_OPERATORS, operator),
             },
+            aliases: list(&language.aliases().by_name, |(name, meaning)| Alias {
+                name: name.clone(),
+                templates: list(&meaning.parameters, |(name, _)| name.clone()),
+                r#type: views.ty(&meaning.ty),
+            }),
+            conversions: conversions(language),
+            converts_inside: type_names(language, &rules.converts_inside),
+            compile_time: type_names(language, &rules.calls.compile_time),
         }
     }
+}
+
+/// Built-in rules may speak of types that these definitions lack.
+fn type_name(language: &derive::Language, name: &str) -> Option<Text> {
+    let aliases = language.aliases();
+    (aliases.declared(name).is_some() || aliases.by_name.contains_key(name)).then(|| name.into())
+}
+
+fn type_names<T>(language: &derive::Language, rules: &[Rule<T>]) -> Vec<Text> {
+    rules.iter().filter_map(|rule| type_name(language, &rule.id)).collect()
+}
+
+fn conversions(language: &derive::Language) -> Vec<Conversion> {
+    let mut all = Vec::new();
+    for rule in &language.rules.conversions {
+        all.extend(rule.body.iter().filter_map(|(to, rank)| {
+            let (from, to) = (type_name(language, &rule.id)?, type_name(language, to)?);
+            Some(Conversion { from, to, rank: rank.get() })
+        }));
+    }
+    all.sort_by_key(|each| each.rank);
+    all
 }
 
 pub(super) fn attributes(own: &def::OwnAttributes) -> Attributes {

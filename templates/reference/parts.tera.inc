@@ -33,8 +33,8 @@
 {%- endcomponent reference_display -%}
 
 {#- `a`, `b` or `c`. With `known`, the names are those of types. -#}
-{%- component reference_choice(names, known={}, last="or") -%}
-{%- for name in names %}{% if loop.first %}{% elif loop.last %} {{ last }} {% else %}, {% endif %}
+{%- component reference_choice(names, known={}) -%}
+{%- for name in names %}{% if loop.first %}{% elif loop.last %} or {% else %}, {% endif %}
   {%- set text = <reference_display declared={known[name][0]} /> if name in known else name %}
   {{- text | markdown_code }}
 {%- endfor %}
