@@ -27,7 +27,8 @@ pub fn gist(output: &str, test: &Path) -> String {
     gist.chars().take(LONGEST).collect()
 }
 
-/// `gist` without what varies from one test to the next: numbers, and what is quoted or bracketed.
+/// `gist` without what varies from one test to the next: what is quoted or bracketed, and words
+/// with digits or angle brackets, which are places and types.
 pub fn kind(gist: &str) -> String {
     let mut kind = String::new();
     let mut rest = gist;
@@ -46,9 +47,9 @@ pub fn kind(gist: &str) -> String {
                 kind.push('_');
                 rest = after;
             }
-            None if first.is_ascii_digit() => {}
             None => kind.push(first),
         }
     }
-    kind
+    let varies = |word: &&str| word.contains(|c: char| c.is_ascii_digit() || "<>".contains(c));
+    kind.split(' ').filter(|word| !varies(word)).collect::<Vec<_>>().join(" ")
 }

@@ -166,6 +166,16 @@ mod scripts {
     }
 
     #[test]
+    fn messages_that_differ_only_in_places_and_types_are_one_group() {
+        let sandbox = Sandbox::with(&[
+            ("t/f/1", "echo \"$0:1:2: error: cannot cast vec2<f32> to f32\"; exit 1"),
+            ("t/f/2", "echo \"$0:30:4: error: cannot cast i32 to vec<4, bool>\"; exit 1"),
+            ("t/f/3", "echo 'error: not implemented'; exit 1"),
+        ]);
+        judge_with(&sandbox, "sh", "t").exits(1).says("3 surprises in 2 groups");
+    }
+
+    #[test]
     fn a_compiler_that_hangs_is_ended_with_its_children() {
         let sandbox = Sandbox::with(&[("t/reject/f/1", "(sleep 2; echo >late) & sleep 600")]);
         // The children inherit this pipe, so `cat` ends only when all of them have.
