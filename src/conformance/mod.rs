@@ -55,6 +55,8 @@ pub struct Case {
     pub overload: OverloadId,
     pub call: Call,
     pub verdict: Verdict,
+    /// Of an accepted call, the types that its arguments convert to.
+    pub parameters: Vec<Ty>,
     /// Of an accepted call.
     pub returns: Option<Ty>,
     pub stages: Stages,

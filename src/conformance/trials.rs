@@ -82,6 +82,7 @@ impl<'a> Trials<'a> {
         self.keep(Case {
             overload: choice.overload,
             verdict: Verdict::Accept,
+            parameters: choice.parameters,
             returns: choice.returns,
             stages: choice.stages,
             hash: signature::hash(&text),
@@ -123,6 +124,7 @@ impl<'a> Trials<'a> {
         self.keep(Case {
             overload: seed.permutation.overload,
             verdict: Verdict::Reject,
+            parameters: Vec::new(),
             returns: None,
             stages,
             hash: signature::hash(&text),

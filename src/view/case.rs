@@ -36,9 +36,9 @@ impl TestViews<'_> {
                 attributes: declared.map(|each| attributes(&each.attributes)).unwrap_or_default(),
             }
         });
-        // A constructor needs the tags of its type, even where it is refused.
+        // A call uses the types that it converts to, and a constructor its own even where it is refused.
         let constructed = overload.returns.as_ref().filter(|_| overload.decl.kind != Kind::Builtin);
-        let types = case.call.types();
+        let types = [case.call.types(), case.parameters.clone()].concat();
         let call = Call::bound(overload, &types, case.returns.as_ref().or(constructed));
         let test = Test {
             builtin: overload.name().into(),

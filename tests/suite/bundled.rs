@@ -2,12 +2,11 @@
 
 use crate::judges::compilers::*;
 use crate::support::{REPOSITORY, Sandbox};
-use std::collections::BTreeSet;
 use std::path::Path;
 
 #[path = "../../examples/naga.rs"]
 #[expect(dead_code, reason = "it has a `main`")]
-mod naga_command;
+pub mod naga_command;
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::with(&[]);
@@ -15,10 +14,6 @@ fn project() -> Sandbox {
         sandbox.copy(path);
     }
     sandbox
-}
-
-fn count_builtins(tests: &[Test]) -> usize {
-    tests.iter().map(|test| &test.builtin).collect::<BTreeSet<_>>().len()
 }
 
 #[test]
@@ -32,10 +27,7 @@ fn golden_is_current_and_small() {
 
 #[test]
 fn a_project_chooses_tests_by_builtin_or_by_hash() {
-    let settings = "[languages.wgsl]\ndef = 'defs/wgsl/wgsl.def'\nout = 'out'\n\
-                    tests = ['dot4*', 'textureLoad/6273*']";
-    let sandbox = Sandbox::with(&[("defgen.toml", settings)]);
-    sandbox.copy("defs");
+    let sandbox = some_of_wgsl("tests", "['dot4*', 'textureLoad/6273*']");
     sandbox.run("tests").exits(0);
     let tests = tests_below(&sandbox.path("out/tests/var"));
     let builtins: Vec<_> = tests.iter().map(|test| &test.builtin).collect();
@@ -49,8 +41,11 @@ fn ask_naga(test: &Test) -> Option<String> {
 
 #[test]
 fn naga_accepts_a_sample_of_the_wgsl_tests() {
-    let (_sandbox, tests) = render_bundled("wgsl");
-    assert_eq!((count_builtins(&tests), tests.len()), (146, 7790));
+    // One in sixteen, by their hashes. The judges suite puts them all before Tint.
+    let sandbox = some_of_wgsl("tests", "['*/0*']");
+    sandbox.run("").exits(0);
+    let tests = tests_below(&sandbox.path("out/tests"));
+    assert!(tests.len() > 400);
 
     // What naga lacks, as a piece of the test and a piece of its complaint.
     let gaps = [
@@ -58,9 +53,7 @@ fn naga_accepts_a_sample_of_the_wgsl_tests() {
         ("id: i32", "Subgroup operation is invalid"),
         ("subgroupElect", "no definition in scope"),
     ];
-    // The judges suite puts them all before Tint.
-    let of_builtins = tests.chunk_by(|a, b| a.builtin == b.builtin);
-    for test in of_builtins.flat_map(|tests| tests.iter().step_by(16)) {
+    for test in &tests {
         let Some(said) = ask_naga(test) else { continue };
         let is_known = |(text, words)| test.text.contains(text) && said.contains(words);
         assert!(gaps.into_iter().any(is_known), "{}\n{said}", test.text);

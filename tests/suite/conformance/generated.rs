@@ -1,6 +1,6 @@
 //! The output `conformance`, as far as it can be judged without a compiler.
 
-use crate::judges::compilers::{Test, tests_below};
+use crate::judges::compilers::{some_of_wgsl, tests_below};
 use crate::support::Sandbox;
 use std::collections::BTreeSet;
 
@@ -209,23 +209,15 @@ fn an_overload_without_a_test_is_reported() {
         .says("there are no vectors of flags");
 }
 
+/// The judges suite has all the tests of WGSL.
 #[test]
-fn wgsl_has_both_kinds_of_test_for_every_name() {
-    let sandbox = Sandbox::with(&[]);
-    sandbox.run("render wgsl --outputs conformance --out out").exits(0).never_says("left out");
-    let [accept, reject] =
-        ["accept", "reject"].map(|kind| tests_below(&sandbox.path("out/tests").join(kind)));
-    assert_eq!((accept.len(), reject.len()), (4307, 4693));
-    let names =
-        |tests: &[Test]| tests.iter().map(|test| test.builtin.clone()).collect::<BTreeSet<_>>();
-    // 149 functions, 20 operators and 17 constructors.
-    assert_eq!(names(&accept).len(), 186);
-    assert_eq!(names(&accept), names(&reject));
-
-    // Users keep lists of these names.
+fn the_names_of_the_wgsl_tests_stay() {
+    let sandbox = some_of_wgsl("conformance", "['dpdx', 'sign', 'bitcast']");
+    sandbox.run("").exits(0).never_says("left out");
     assert!(sandbox.read("out/tests/accept/dpdx/5f3a79.wgsl").contains("let result = dpdx(1);"));
     assert!(sandbox.read("out/tests/reject/sign/abfb7f.wgsl").contains("var arg_0 = 1u;"));
-    let resizes =
-        |test: &Test| test.text.contains("`bitcast<vec<2, i32>>(vec<4, i32>)` must be refused");
-    assert!(reject.iter().any(resizes));
+    // The arguments are abstract, and only their conversion needs the extension.
+    assert!(sandbox.read("out/tests/accept/bitcast/2f8762.wgsl").contains("enable f16;"));
+    let resizes = "`bitcast<vec<2, i32>>(vec<4, i32>)` must be refused";
+    assert!(tests_below(&sandbox.path("out/tests")).iter().any(|test| test.text.contains(resizes)));
 }

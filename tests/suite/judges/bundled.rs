@@ -10,7 +10,7 @@ fn glslang_accepts_the_glsl_tests() {
     judge_glsl(&sandbox.path("out/tests")).are(&[]);
 }
 
-/// glslang takes one HLSL test at a time, and starts slowly. `docs/judge.md` shows a run of them all.
+/// glslang takes one HLSL test at a time, and starts slowly. `defgen judge --as-stated` runs them all.
 #[test]
 fn glslang_accepts_an_hlsl_test_of_each_builtin() {
     let (sandbox, tests) = render_bundled("hlsl");

@@ -2,7 +2,7 @@
 
 use crate::support::{DEFGEN, REPOSITORY, Run, Sandbox, files_below};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -42,6 +42,10 @@ impl Failures {
     }
 }
 
+pub fn count_builtins(tests: &[Test]) -> usize {
+    tests.iter().map(|test| &test.builtin).collect::<BTreeSet<_>>().len()
+}
+
 pub fn tests_below(folder: &Path) -> Vec<Test> {
     let tests = files_below(folder).into_iter().map(|(path, bytes)| Test {
         builtin: path.rsplit('/').nth(1).unwrap().to_owned(),
@@ -63,6 +67,16 @@ pub fn render_bundled(language: &str) -> (Sandbox, Vec<Test>) {
     };
     let tests = tests_below(&sandbox.path("out/tests"));
     (sandbox, tests)
+}
+
+/// A project with a copy of the bundled WGSL, which writes some of its tests to `out/tests`.
+pub fn some_of_wgsl(output: &str, tests: &str) -> Sandbox {
+    let settings = format!(
+        "[languages.wgsl]\ndef = 'defs/wgsl/wgsl.def'\nout = 'out'\noutputs = ['{output}']\ntests = {tests}"
+    );
+    let sandbox = Sandbox::with(&[("defgen.toml", &settings)]);
+    sandbox.copy("defs");
+    sandbox
 }
 
 /// The docs' sixth language, after a run.

@@ -1,6 +1,7 @@
 //! All WGSL output before real Tint. `tint.mjs` says where it must be installed.
 
-use super::compilers::{Failures, ask_tint, render_bundled, tests_below, tint_script};
+use super::compilers::*;
+use crate::conformance::manual::disagreements_with_naga;
 use crate::support::{DEFGEN, Run, Sandbox};
 
 /// How Tint words the want of an overload.
@@ -23,22 +24,27 @@ fn disagreements(sandbox: &Sandbox) -> Failures {
 
 #[test]
 fn tint_accepts_the_wgsl_tests() {
-    disagreements(&render_bundled("wgsl").0).are(&[]);
+    let (sandbox, tests) = render_bundled("wgsl");
+    assert_eq!((count_builtins(&tests), tests.len()), (146, 7790));
+    disagreements(&sandbox).are(&[]);
 }
 
 #[test]
 fn tint_agrees_with_every_verdict_and_refuses_for_want_of_an_overload() {
     let sandbox = Sandbox::with(&[]);
     sandbox.run("render wgsl --outputs conformance --out out").exits(0).never_says("left out");
+    // Both kinds for each of 149 functions, 20 operators and 17 constructors.
+    for (kind, count) in [("accept", 4307), ("reject", 4693)] {
+        let tests = tests_below(&sandbox.path("out/tests").join(kind));
+        assert_eq!((count_builtins(&tests), tests.len()), (186, count));
+    }
     disagreements(&sandbox).are(&[]);
 }
 
 #[test]
 fn tint_catches_each_kind_of_wrong_overload() {
-    let settings = "[languages.wgsl]\ndef = 'defs/wgsl/wgsl.def'\nout = 'out'\n\
-                    outputs = ['conformance']\ntests = ['sign', 'sqrt', 'length', 'any', 'exp', 'cross', 'dot']";
-    let sandbox = Sandbox::with(&[("defgen.toml", settings)]);
-    sandbox.copy("defs");
+    let sandbox =
+        some_of_wgsl("conformance", "['sign', 'sqrt', 'length', 'any', 'exp', 'cross', 'dot']");
     let mistakes = [
         // Too wide, and too narrow.
         ("sign[T: signed_number](", "sign[T: number]("),
@@ -61,6 +67,16 @@ fn tint_catches_each_kind_of_wrong_overload() {
         disagreements(&sandbox).builtins(),
         ["any", "cross", "dot", "exp", "length", "sign"]
     );
+}
+
+#[test]
+fn tint_gives_the_verdicts_that_the_manual_holds_against_naga() {
+    let (sandbox, rows) = (Sandbox::with(&[]), disagreements_with_naga());
+    for (index, (shader, is_valid)) in rows.into_iter().enumerate() {
+        let verdict = if is_valid { "" } else { " // must be refused" };
+        sandbox.write(&format!("out/tests/row{index}/1.wgsl"), format!("{shader}{verdict}"));
+    }
+    disagreements(&sandbox).are(&[]);
 }
 
 #[test]
