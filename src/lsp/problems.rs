@@ -9,7 +9,7 @@ use crate::base::{Diagnostic, HashSet, Span};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// In one file. Nobody reads more, and an editor slows down on them.
 const MOST_PROBLEMS: usize = 1000;
@@ -127,14 +127,11 @@ impl Problem<'_> {
     }
 
     /// The same for a comment that allows a finding.
-    fn allowance(&self, session: &Session, path: &Path) -> Option<(String, Value)> {
-        let (rule, at) = (self.diagnostic.rule?, self.place?.range().start);
-        let reading = session.readings(path.to_owned()).next()?;
-        let start = reading.declaration_at(at)?.range().start;
-        let line = reading.source.text[..start].rsplit('\n').next()?;
+    fn allowance(&self, line_end: &str) -> Option<(String, Value)> {
+        let (rule, place) = (self.diagnostic.rule?, self.place?);
+        let line = place.source().text[..place.range().start].rsplit('\n').next()?;
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        let line_end = session.editor.buffers.get(path)?.line_end;
-        let start = Position { character: 0, ..Position::of(reading.source, start) };
+        let start = Position { character: 0, ..self.range().start };
         let comment = format!("{indent}// defgen: allow({rule}){line_end}");
         let edit = json!({ "range": Range { start, end: start }, "newText": comment });
         Some((format!("Allow {rule} here"), edit))
@@ -153,13 +150,14 @@ pub fn fixes(session: &Session, InRange { text_document, range }: InRange) -> Op
     let (editor, path) = (&session.editor, session.editor.path(&text_document));
     // In other files, a place may hold more than the word to replace.
     session.readings(path.clone()).next()?;
+    let line_end = editor.buffers.get(&path)?.line_end;
     let mut actions = Vec::new();
     for problem in by_file(session).remove(&path).unwrap_or_default() {
         let Range { start, end } = problem.range();
         if start.line > range.end.line || end.line < range.start.line {
             continue;
         }
-        let fixes = [(problem.replacement(), true), (problem.allowance(session, &path), false)];
+        let fixes = [(problem.replacement(), true), (problem.allowance(line_end), false)];
         actions.extend(fixes.into_iter().filter_map(|(fix, is_preferred)| {
             let (title, edit) = fix?;
             Some(json!({

@@ -121,10 +121,6 @@ impl<'a> Reading<'a> {
             && (span.range().start..=span.range().end).contains(&byte)
     }
 
-    pub fn declaration_at(&self, byte: usize) -> Option<&'a Span> {
-        self.model.declarations().find(|span| self.touches(span, byte))
-    }
-
     pub fn mention(&self, byte: usize) -> Option<Mention> {
         let mention = |at: &Span, declared_at: &Span| {
             Some(Mention { at: at.clone(), declared_at: declared_at.clone() })

@@ -22,6 +22,7 @@ mod resolve;
 mod safety;
 mod settings;
 mod support;
+mod syntax;
 mod tera;
 mod watch;
 mod writing;
