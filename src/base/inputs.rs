@@ -36,14 +36,20 @@ impl Store for Disk {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        if metadata.len() > limits::INPUT_BYTES {
-            let limit = limits::INPUT_BYTES >> 20;
-            return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
-        }
+        check_size(metadata.len())?;
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
         File::open(path)?.take(limits::INPUT_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+/// Refuses an input of more than the most bytes.
+pub fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > limits::INPUT_BYTES {
+        let limit = limits::INPUT_BYTES >> 20;
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
+    }
+    Ok(())
 }
 
 /// The files below a folder, as sorted paths from the root.

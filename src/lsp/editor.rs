@@ -1,8 +1,8 @@
 //! What the editor has open, and the disk as seen through it. Every path here is free of links.
 
 use super::protocol::{self, Document, InDocument, Range};
-use crate::base::inputs::Store;
-use crate::base::{Result, Span, limits, paths, source};
+use crate::base::inputs::{self, Store};
+use crate::base::{Result, Span, paths, source};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -153,10 +153,7 @@ impl<S: Store> Store for Overlay<S> {
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let Some(text) = self.text(path) else { return self.disk.read(path) };
-        if text.len() as u64 > limits::INPUT_BYTES {
-            let limit = limits::INPUT_BYTES >> 20;
-            return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
-        }
+        inputs::check_size(text.len() as u64)?;
         // Decoding drops one byte order mark, and the editor counts the one that it sent.
         let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
         Ok([mark, text].concat().into_bytes())

@@ -144,22 +144,16 @@ fn tests(
     reading: Reading,
     overload: &Overload,
 ) -> Option<BTreeMap<String, Vec<String>>> {
-    if reading.model[overload.intrinsic].group != Group::Builtins {
+    let home = &reading.unit.home;
+    let is_unlisted = home.lone.is_some() && home.is_in_project();
+    if is_unlisted || reading.model[overload.intrinsic].group != Group::Builtins {
         return Some(BTreeMap::new());
     }
     let snapshot = trial::snapshot(reading.unit, session.editor.texts()).ok()?;
-    let builtins = match explain::explain(&snapshot, overload.name()) {
-        Ok(Explanation::Builtins(builtins)) => builtins,
-        // No language of the project has this file.
-        _ => {
-            return snapshot
-                .languages()
-                .ok()
-                .filter(|_| reading.unit.home.lone.is_some())
-                .map(|_| BTreeMap::new());
-        }
+    let Ok(Explanation::Builtins(builtins)) = explain::explain(&snapshot, overload.name()) else {
+        return None;
     };
-    let place = |it: &Overload| (it.decl.name.range(), reading.unit.home.path_of(&it.decl.name));
+    let place = |it: &Overload| (it.decl.name.range(), home.path_of(&it.decl.name));
     let overloads = builtins.into_iter().flat_map(|builtin| builtin.overloads);
     let mut tests = BTreeMap::<_, Vec<_>>::new();
     for same in overloads.filter(|it| place(it.overload) == place(overload)) {

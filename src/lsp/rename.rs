@@ -3,13 +3,13 @@
 use super::editor::Texts;
 use super::protocol::{self, AtPosition, Range};
 use super::session::Session;
-use super::symbols::{self, Occurrences, Symbol};
+use super::symbols::{self, Occurrences, Places, Symbol};
 use super::trial;
 use super::unit::Unit;
-use crate::base::{Diagnostic, Result, Span, names, paths};
+use crate::base::{Diagnostic, Result, Span, names};
 use crate::def::syntax::KEYWORDS;
 use crate::def::syntax::ast::Kind;
-use crate::def::{Group, Model, words};
+use crate::def::{Group, words};
 use crate::snapshot::Snapshot;
 use crate::workspace::Stage;
 use serde::Deserialize;
@@ -19,6 +19,9 @@ use std::path::PathBuf;
 
 /// Why a rename cannot be made.
 type Refusal = String;
+
+/// The names of some functions.
+type Focus<'a> = BTreeSet<&'a str>;
 
 struct Target<'a> {
     /// The name under the cursor.
@@ -58,13 +61,18 @@ pub fn rename(session: &Session, ToName { at, new_name: new }: ToName) -> Result
     let mut texts = session.editor.texts();
     texts.extend(files.iter().map(|(path, spans)| (path.clone(), replaced(spans, &new).into())));
 
-    let mut warnings = Vec::new();
+    let (mut warnings, focus) = (Vec::new(), affected(symbol, &occurrences, &new));
     for before in session.units().filter(|unit| files.keys().any(|path| unit.reads(path))) {
         let after = Unit::new(before.home.clone(), &before.overrides, &texts);
         if let Some(error) = new_error(before, &after) {
             return Err(format!("renaming `{old}` to `{new}` would give an error: {error}"));
         }
-        warnings.extend(consequences(session, [before, &after], &texts, old));
+        let before = trial::snapshot(before, session.editor.texts());
+        let after = trial::snapshot(&after, texts.clone());
+        warnings.extend(effect_on_tests(&before, &after, focus.as_ref()));
+        let settings = before.iter().flat_map(|snapshot| settings_that_name(snapshot, old));
+        warnings
+            .extend(settings.map(|it| format!("{it} has the old name too, and is not changed.")));
     }
     if !warnings.is_empty() {
         protocol::warn(&format!("Renaming `{old}` to `{new}`: {}", warnings.join(" ")));
@@ -89,16 +97,39 @@ fn target<'a>(session: &'a Session, at: &AtPosition) -> Result<Target<'a>, Refus
     if let Some((_, fixed)) = occurrences.places.iter().find(|(path, _)| path.is_none()) {
         return Err(format!("`{name}` cannot be renamed, since {fixed} names it"));
     }
-    let mut models = occurrences.models.iter().filter(|_| !symbol.is_local());
-    if let Some(broken) = models.find_map(|model| doubt(model, name)) {
-        return Err(format!("mend the declaration at {broken} first: it may use `{name}`"));
+    if !symbol.is_local() {
+        refuse_doubt(reading.unit, &occurrences, name)?;
     }
     Ok(Target { at: mention.at, symbol, occurrences })
 }
 
-/// A declaration with a mistake that mentions `name`. Nobody knows what it means by that.
-fn doubt<'a>(model: &'a Model, name: &str) -> Option<&'a Span> {
-    model.left_out.iter().find(|span| words(span.text()).any(|word| word == name))
+/// Nobody knows whether a declaration or a language with a mistake uses the symbol called `name`.
+fn refuse_doubt(unit: &Unit, occurrences: &Occurrences, name: &str) -> Result<(), Refusal> {
+    if let Some(failure) = unit.failures.iter().next() {
+        return Err(format!("mend this first, since its language may use `{name}`: {failure}"));
+    }
+    // A language that lacks the name may have lost the import that declares it.
+    let models = unit.languages.iter().map(|it| &it.language.model);
+    let lacking = models.filter(|model| symbols::global(model, name).is_none());
+    let mut left_out =
+        occurrences.models.iter().copied().chain(lacking).flat_map(|it| &it.left_out);
+    match left_out.find(|span| words(span.text()).any(|word| word == name)) {
+        Some(span) => Err(format!("mend the declaration at {span} first: it may use `{name}`")),
+        None => Ok(()),
+    }
+}
+
+/// The only functions whose tests a rename can change, if it is known which.
+fn affected<'a>(symbol: Symbol, occurrences: &Occurrences<'a>, new: &'a str) -> Option<Focus<'a>> {
+    // These reach signatures through matchers and rules too.
+    if matches!(symbol, Symbol::Type(_) | Symbol::Enum(_) | Symbol::Entry(..)) {
+        return None;
+    }
+    let places = Places::new(occurrences.places.iter().map(|(_, span)| span));
+    let overloads = occurrences.models.iter().flat_map(|model| &model.overloads);
+    let edited = overloads.filter(|it| places.any_in(&it.decl.span));
+    let names: Focus = edited.flat_map(|it| [it.name(), new]).collect();
+    (!names.is_empty()).then_some(names)
 }
 
 /// The file of `spans`, which are in order, with `new` in each of them.
@@ -128,40 +159,37 @@ fn new_error<'a>(before: &Unit, after: &'a Unit) -> Option<&'a Diagnostic> {
     })
 }
 
-/// Sentences on what the rename does beyond the `.def` files.
-fn consequences(session: &Session, units: [&Unit; 2], texts: &Texts, old: &str) -> Vec<String> {
-    let before = trial::snapshot(units[0], session.editor.texts());
-    let after = trial::snapshot(units[1], texts.clone());
-    let mut sentences = Vec::new();
+fn effect_on_tests(
+    before: &Result<Snapshot>,
+    after: &Result<Snapshot>,
+    focus: Option<&Focus>,
+) -> Option<String> {
     let tests = |snapshot: &Result<Snapshot>| -> Result<BTreeSet<String>> {
-        let trial = snapshot.as_ref().map_err(Clone::clone)?.run(&[Stage::Tests], None)?;
+        let snapshot = snapshot.as_ref().map_err(Clone::clone)?;
+        let trial = match focus {
+            Some(names) => snapshot.tests(names.iter().copied(), None)?,
+            None => snapshot.run(&[Stage::Tests], None)?,
+        };
         Ok(trial.contents.outputs.into_iter().map(|output| output.path).collect())
     };
-    match rayon::join(|| tests(&before), || tests(&after)) {
-        (Ok(before), Ok(after)) => sentences.extend(changed_tests(&before, &after)),
-        (before, Err(errors)) | (Err(errors), before) => {
-            let effect = if before.is_ok() {
-                "The tests then fail"
-            } else {
-                "It may rename tests, which now fail"
-            };
-            let first = errors.iter().take(1);
-            sentences.extend(first.map(|error| format!("{effect} to generate: {error}.")));
-        }
-    }
-    let mut rules = BTreeSet::new();
-    for inputs in before.iter().map(|snapshot| &snapshot.workspace.inputs) {
-        let read = inputs.files_read().into_iter().filter(|path| path.is_file());
-        let settings = read.filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
-        let names_it = |path: &PathBuf| {
-            inputs.source(path).is_ok_and(|it| words(&it.text).any(|word| word == old))
-        };
-        rules.extend(settings.filter(names_it).map(|path| paths::display(inputs.root(), &path)));
-    }
-    sentences.extend(
-        rules.iter().map(|file| format!("{file} has the old name too, and is not changed.")),
-    );
-    sentences
+    let (effect, errors) = match rayon::join(|| tests(before), || tests(after)) {
+        (Ok(before), Ok(after)) => return changed_tests(&before, &after),
+        (Ok(_), Err(errors)) => ("The tests then fail", errors),
+        (Err(errors), _) => ("It may rename tests, which now fail", errors),
+    };
+    Some(format!("{effect} to generate: {}.", errors.iter().next()?))
+}
+
+/// The settings and rules files, of those that the snapshot has read, that have the word `name`.
+fn settings_that_name(snapshot: &Snapshot, name: &str) -> Vec<String> {
+    let inputs = &snapshot.workspace.inputs;
+    let is_toml =
+        |path: &PathBuf| path.extension().is_some_and(|it| it == "toml") && path.is_file();
+    let sources = inputs.files_read().into_iter().filter(is_toml).flat_map(|it| inputs.source(it));
+    sources
+        .filter(|it| words(&it.text).any(|word| word == name))
+        .map(|it| it.path.clone())
+        .collect()
 }
 
 fn changed_tests(before: &BTreeSet<String>, after: &BTreeSet<String>) -> Option<String> {

@@ -4,7 +4,7 @@ use super::session::{Reading, Session};
 use crate::base::{HashSet, Span};
 use crate::def::syntax::ast;
 use crate::def::{Entry, Enum, EnumMatcher, Group, Model, OverloadId, Type, TypeMatcher};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -106,6 +106,20 @@ pub fn symbol<'a>(model: &'a Model, name: &Span) -> Option<Symbol<'a>> {
             && it.extent().range().contains(&name.range().start)
     });
     around.flat_map(|it| it.children().into_iter().chain([it])).find(|it| is_same(it.name(), name))
+}
+
+/// Many places, among which to look for one in a declaration.
+pub struct Places<'a>(BTreeSet<(&'a str, usize)>);
+
+impl<'a> Places<'a> {
+    pub fn new(spans: impl Iterator<Item = &'a Span>) -> Self {
+        Self(spans.map(|span| (&*span.source().path, span.range().start)).collect())
+    }
+
+    pub fn any_in(&self, declaration: &'a Span) -> bool {
+        let (path, bytes) = (&*declaration.source().path, declaration.range());
+        self.0.range((path, bytes.start)..(path, bytes.end)).next().is_some()
+    }
 }
 
 /// A name in the text, and the name in the declaration that it stands for.

@@ -3,23 +3,23 @@
 use super::editor::{Overlay, Texts};
 use super::protocol;
 use super::session::Session;
+use super::symbols::Places;
 use super::unit::Unit;
 use crate::base::inputs::Disk;
 use crate::base::{Result, Span, paths};
 use crate::explain::{self, Explanation};
-use crate::snapshot::Snapshot;
-use crate::{project, workspace};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::project;
+use crate::snapshot::{Snapshot, blank};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The unit's project, with `texts` for files and without the declarations that have mistakes.
 pub fn snapshot(unit: &Unit, mut texts: Texts) -> Result<Snapshot> {
     let root = &unit.home.root;
     texts.extend(without_mistakes(unit));
     // Outside a project, a file has the tests that `defgen render` would write.
-    if let (Some(_), [only], false) =
-        (&unit.home.lone, &unit.languages[..], workspace::is_root(root))
+    if let [only] = &unit.languages[..]
+        && !unit.home.is_in_project()
     {
         let [name, def] = [&only.entry.name, &only.entry.def].map(|it| toml::Value::from(&**it));
         let settings = format!("languages.{name} = {{ def = {def}, out = \"\" }}");
@@ -33,16 +33,11 @@ fn without_mistakes(unit: &Unit) -> Texts {
     let mut files = BTreeMap::<_, (&Span, Vec<u8>)>::new();
     for analysed in unit.languages.iter().filter(|it| !it.errors.0.is_empty()) {
         let model = &analysed.language.model;
-        let start = |span: &Span| (Arc::as_ptr(span.source()), span.range().start);
-        let places = analysed.errors.iter().filter_map(|error| error.place.as_ref());
-        let places: BTreeSet<_> = places.map(start).collect();
-        let is_faulty = |span: &&Span| {
-            places.range(start(span)..(start(span).0, span.range().end)).next().is_some()
-        };
-        for span in model.declarations().filter(is_faulty).chain(&model.left_out) {
+        let places = Places::new(analysed.errors.iter().filter_map(|error| error.place.as_ref()));
+        for span in model.declarations().filter(|it| places.any_in(it)).chain(&model.left_out) {
             let original = || (span, span.source().text.clone().into_bytes());
             let (_, text) = files.entry(&span.source().path).or_insert_with(original);
-            crate::snapshot::blank(&mut text[span.range()]);
+            blank(&mut text[span.range()]);
         }
     }
     let texts = files.into_values().filter_map(|(span, text)| {

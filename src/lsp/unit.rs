@@ -2,13 +2,15 @@
 
 use super::editor::{Overlay, Texts};
 use crate::base::inputs::Inputs;
+use crate::base::source::BUILT_IN;
 use crate::base::stamps::{Seen, Stamps};
 use crate::base::{Diagnostics, Result, Span, paths};
+use crate::def::ImportPath;
 use crate::derive::Language;
 use crate::lint;
 use crate::project::{LanguageEntry, Project};
 use crate::snapshot::Loaded;
-use crate::workspace::{Overrides, Workspace};
+use crate::workspace::{self, Overrides, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -45,13 +47,17 @@ pub struct Analysed {
 }
 
 impl Home {
+    pub fn is_in_project(&self) -> bool {
+        self.lone.is_none() || workspace::is_root(&self.root)
+    }
+
     /// The file of a span, unless it is built in.
     pub fn path_of(&self, span: &Span) -> Option<PathBuf> {
         self.path_of_source(&span.source().path)
     }
 
     pub fn path_of_source(&self, name: &str) -> Option<PathBuf> {
-        let is_file = !name.is_empty() && !name.starts_with(crate::base::source::BUILT_IN);
+        let is_file = !name.is_empty() && !name.starts_with(BUILT_IN);
         is_file.then(|| paths::real(&self.root.join(name)))
     }
 }
@@ -72,9 +78,9 @@ impl Unit {
         // Outside a project, nothing says from which folder the user would run defgen.
         if let Some(folder) = home.lone.as_deref().and_then(Path::parent)
             && folder != home.root
-            && !crate::workspace::is_root(&home.root)
+            && !home.is_in_project()
         {
-            let beside = crate::def::ImportPath { prefix: String::new(), folder: folder.into() };
+            let beside = ImportPath { prefix: String::new(), folder: folder.into() };
             overrides.import_paths.push(beside);
         }
         let (languages, failures, warnings, asked, seen) = Default::default();

@@ -12,6 +12,9 @@ use std::time::Duration;
 /// Only a server that hangs takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// More than the server escapes, as some editors do.
+const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'/');
+
 pub struct Client {
     pub files: Sandbox,
     server: Child,
@@ -61,8 +64,7 @@ impl Client {
     pub fn uri(&self, path: &str) -> String {
         let root = self.files.root().to_string_lossy().replace('\\', "/");
         let path = format!("{}/{path}", root.trim_start_matches('/'));
-        let kept = percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.');
-        format!("file:///{}", percent_encoding::utf8_percent_encode(&path, Box::leak(kept.into())))
+        format!("file:///{}", percent_encoding::utf8_percent_encode(&path, ESCAPED))
     }
 
     /// The path in the sandbox.

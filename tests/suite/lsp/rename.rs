@@ -110,3 +110,22 @@ fn a_rename_that_would_do_harm_is_refused_with_the_reason() {
     let refusal = client.ask_at("prepareRename", "a.def", "^f32", json!({})).unwrap_err();
     assert!(refusal.contains("since <built in>/defs/hlsl/hlsl.def:"), "{refusal}");
 }
+
+#[test]
+fn a_language_that_cannot_be_read_whole_stops_a_rename_that_it_might_miss() {
+    let mut client = Client::start(project(), &[]);
+    client.replace(CORE, "shared.def\"", "shared.def");
+    let refusal = rename(&mut client, SHARED, "^number", "numeric").unwrap_err();
+    assert!(refusal.contains("mend the declaration at defs/core.def:2:1"), "{refusal}");
+    client.close(CORE);
+    client.files.write("defs/core.rules.toml", "nonsense");
+    let refusal = rename(&mut client, SHARED, "^number", "numeric").unwrap_err();
+    assert!(refusal.contains("its language may use `number`: defs/core.rules.toml:1"), "{refusal}");
+}
+
+#[test]
+fn a_type_that_tests_get_through_a_matcher_renames_them_too() {
+    let mut client = Client::start(checkout(), &[]);
+    rename(&mut client, "src/tint/lang/wgsl/wgsl.def", "^i32", "u32").unwrap();
+    assert!(client.shown[0].contains("This renames 1 test,"), "{:?}", client.shown);
+}
