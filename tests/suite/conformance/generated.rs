@@ -218,6 +218,6 @@ fn the_names_of_the_wgsl_tests_stay() {
     assert!(sandbox.read("out/tests/reject/sign/abfb7f.wgsl").contains("var arg_0 = 1u;"));
     // The arguments are abstract, and only their conversion needs the extension.
     assert!(sandbox.read("out/tests/accept/bitcast/2f8762.wgsl").contains("enable f16;"));
-    let resizes = "`bitcast<vec<2, i32>>(vec<4, i32>)` must be refused";
+    let resizes = "`bitcast<vec<3, i32>>(vec<4, u32>)` must be refused";
     assert!(tests_below(&sandbox.path("out/tests")).iter().any(|test| test.text.contains(resizes)));
 }
