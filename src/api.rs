@@ -49,7 +49,8 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub(crate) fn of(workspace: Workspace, options: &Options, licence: Licence) -> Result<Self> {
+    pub(crate) fn of(workspace: impl Into<Arc<Workspace>>, options: &Options, licence: Licence) -> Result<Self> {
+        let workspace: Arc<Workspace> = workspace.into();
         let has_build = options.stages.contains(&Stage::Build)
             && workspace.checkout.as_ref().is_some_and(|it| it.has_build_files);
         if !has_build && (options.dot || options.stages == [Stage::Build]) {
@@ -63,7 +64,7 @@ impl Changes {
             ))
             .into());
         }
-        let (workspace, root) = (Arc::new(workspace), options.output_root()?);
+        let root = options.output_root()?;
         let destination =
             Arc::new(Destination::new(workspace.settings.header.clone(), root.clone())?);
         // BUILD files list the sources on disk, and must not list those that this run deletes.

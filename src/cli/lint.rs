@@ -4,6 +4,7 @@ use super::console::{Console, Format, Verdict};
 use crate::Options;
 use crate::base::inputs::Disk;
 use crate::base::{Result, names};
+use crate::dawn::checks;
 use crate::lint::{self, Baseline};
 use crate::snapshot::Snapshot;
 use std::path::PathBuf;
@@ -33,11 +34,14 @@ pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Resul
 }
 
 fn check(Arguments { files, since, .. }: &Arguments, options: &Options) -> Result<lint::Report> {
-    let workspace = if files.is_empty() { options.project()? } else { options.workspace()? };
+    let mut workspace = if files.is_empty() { options.project()? } else { options.workspace()? };
+    if let Some(checkout) = &mut workspace.checkout {
+        checks::spare_formatters(checkout, workspace.project.inputs.root());
+    }
     let snapshot = Snapshot::new(workspace, options.overrides()?);
     let baseline = since.as_ref().map(|name| Baseline::open(&snapshot, name)).transpose()?;
     if files.is_empty() {
-        return lint::project(&snapshot, baseline.as_ref());
+        return lint::project(&snapshot, options, baseline.as_ref());
     }
     let project = &snapshot.workspace;
     let entries = files.iter().map(|file| project.entry_named(file, None));

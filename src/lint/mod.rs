@@ -13,14 +13,15 @@ mod unused;
 pub use since::Baseline;
 
 use crate::base::finding::{Finding, quoted, rules};
-use crate::base::{Diagnostic, Diagnostics, HashSet, Result};
+use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Span};
 use crate::dawn::checks::{self, Search, Tint};
 use crate::def::Overload;
 use crate::derive::Language;
-use crate::output::plan::{Contents, Plan};
+use crate::output::plan::Plan;
 use crate::project::{LanguageEntry, Role};
 use crate::snapshot::{Loaded, Snapshot};
 use crate::workspace::{Stage, Workspace};
+use crate::{Changes, Options};
 use std::sync::Arc;
 
 rules! {
@@ -53,10 +54,17 @@ pub struct Report {
 }
 
 /// Checks every language of the project, and fails wherever generating it would.
-pub fn project(snapshot: &Snapshot, baseline: Option<&Baseline>) -> Result<Report> {
+pub fn project(
+    snapshot: &Snapshot,
+    options: &Options,
+    baseline: Option<&Baseline>,
+) -> Result<Report> {
     let languages = snapshot.languages()?;
     let view = View::new(&snapshot.workspace, &languages, &languages, Reach::Project);
-    view.report(snapshot, baseline, || rehearse(&snapshot.workspace))
+    view.report(snapshot, baseline, || {
+        let licence = options.licence();
+        Changes::of(snapshot.workspace.clone(), options, licence)?.comparison.permits(licence)
+    })
 }
 
 /// Checks some languages, which the project need not list. `generators` are the projects that
@@ -69,16 +77,16 @@ pub fn languages(
 ) -> Result<Report> {
     let (focus, listed) = (snapshot.load(entries)?, loadable(&snapshot.workspace));
     let view = View::new(&snapshot.workspace, &listed, &focus, Reach::Files);
-    let files: HashSet<_> = allow::sources(&focus).map(|source| &source.path).collect();
-    let is_in_focus = |at: &crate::base::Span| files.contains(&at.source().path);
     view.report(snapshot, baseline, || {
-        let (mut errors, mut all) = (Diagnostics::default(), Contents::default());
-        for contents in generators.iter().filter_map(|it| errors.absorb(rehearse(it))) {
-            all.outputs.extend(contents.outputs);
+        let mut errors = Diagnostics::default();
+        for generator in generators {
+            let stages = [Stage::Sources, Stage::Tests];
+            errors.absorb(generator.plan(&Arc::new(Plan::new(None)), &stages, false));
         }
+        let files = view.files_in_focus();
+        let is_in_focus = |at: &Span| files.contains(at.source().path.as_str());
         errors.0.retain(|error| error.place.as_ref().is_some_and(is_in_focus));
-        all.outputs.retain(|it| it.subject.as_ref().is_some_and(|it| is_in_focus(&it.declared_at)));
-        errors.or(all)
+        errors.or(())
     })
 }
 
@@ -123,11 +131,6 @@ pub fn as_typed(workspace: &Workspace, all: &[Loaded], focus: &[Loaded]) -> Diag
     view.sift(findings).warnings
 }
 
-/// Runs every stage in memory.
-fn rehearse(workspace: &Workspace) -> Result<Contents> {
-    workspace.plan_unformatted(&Arc::new(Plan::new(None)), &Stage::ALL, false)
-}
-
 /// The project's languages, without those that have errors.
 fn loadable(workspace: &Workspace) -> Vec<Loaded<'_>> {
     let entries = workspace.settings.languages.iter();
@@ -163,29 +166,24 @@ impl<'a> View<'a> {
         Self { workspace, all, focus, reach }
     }
 
+    /// `generate` tells whether generating would fail. Its errors come first.
     fn report(
         &self,
         snapshot: &Snapshot,
         baseline: Option<&Baseline>,
-        generate: impl FnOnce() -> Result<Contents> + Send,
+        generate: impl FnOnce() -> Result<()> + Send,
     ) -> Result<Report> {
-        let (contents, findings) = rayon::join(generate, || {
+        let (generated, report) = rayon::join(generate, || {
             let mut findings = self.standing(snapshot)?;
-            let older = match baseline {
-                Some(baseline) => baseline.compare(self, &mut findings)?,
-                None => {
-                    let (tint, focus) = self.tint();
-                    findings.extend(tint.cases(&focus, Search::Everywhere, None)?);
-                    0
-                }
+            let Some(baseline) = baseline else {
+                let (tint, focus) = self.tint();
+                findings.extend(tint.cases(&focus, Search::Everywhere, None)?);
+                return Ok(self.sift(findings));
             };
-            Result::<_>::Ok((findings, older))
+            let (findings, older) = baseline.news(snapshot, self, findings)?;
+            Ok(Report { older, ..self.sift(findings) })
         });
-        let (contents, (mut findings, older)) = (contents?, findings?);
-        if let Some(baseline) = baseline {
-            findings.extend(baseline.new_tests(self.workspace, &contents.outputs)?);
-        }
-        Ok(Report { older, ..self.sift(findings) })
+        generated.and(report)
     }
 
     /// The findings that are the same with and without a baseline.
@@ -194,6 +192,11 @@ impl<'a> View<'a> {
         findings.extend(unmatched::check(snapshot, self.focus)?);
         let (tint, focus) = self.tint();
         findings.extend(tint.declarations(&focus)?);
+        if let Some(checkout) = &self.workspace.checkout
+            && self.reach == Reach::Project
+        {
+            findings.extend(checks::skipped_templates(&self.workspace.inputs, checkout)?);
+        }
         Ok(findings)
     }
 
@@ -221,6 +224,10 @@ impl<'a> View<'a> {
 
     fn is_in_focus(&self, loaded: &Loaded) -> bool {
         self.focus.iter().any(|other| other.entry.def == loaded.entry.def)
+    }
+
+    fn files_in_focus(&self) -> HashSet<&'a str> {
+        allow::sources(self.focus).map(|source| source.path.as_str()).collect()
     }
 
     /// Tint's own languages, and those of them that are in focus. No other is compiled against its C++.

@@ -1,98 +1,97 @@
 //! Compares with an earlier revision: takes out its findings, and adds those that only a change has.
 
 use super::*;
-use crate::base::{HashMap, paths};
-use crate::diff::blame;
+use crate::base::HashMap;
 use crate::output::plan::Output;
+use crate::snapshot::is_template;
 
 /// The revision that `--since` names.
 pub struct Baseline {
-    name: String,
     snapshot: Snapshot,
+    /// Whether a file that decides which tests exist has changed since.
+    may_have_other_tests: bool,
 }
 
 impl Baseline {
     pub fn open(now: &Snapshot, name: &str) -> Result<Self> {
-        Ok(Self { name: name.to_owned(), snapshot: now.since(name)?.0 })
+        let (snapshot, differing) = now.since(name)?;
+        let decides_tests = |path: &String| {
+            is_template(path.as_ref()) || path.ends_with(".def") || path.ends_with(".toml")
+        };
+        // A submodule that moved is listed as its folder.
+        let is_submodule = |path: &String| now.workspace.inputs.root().join(path).is_dir();
+        let may_have_other_tests = differing.iter().any(|it| decides_tests(it) || is_submodule(it));
+        Ok(Self { snapshot, may_have_other_tests })
     }
 
-    /// Leaves only what is new in `findings`, and returns how many it took out.
-    pub(super) fn compare(&self, now: &View, findings: &mut Vec<Finding>) -> Result<usize> {
+    /// What is new among `findings` and what the change itself gets wrong, with the number of
+    /// findings that were left out as old.
+    pub(super) fn news(
+        &self,
+        snapshot: &Snapshot,
+        now: &View,
+        findings: Vec<Finding>,
+    ) -> Result<(Vec<Finding>, usize)> {
         let workspace = &*self.snapshot.workspace;
+        let entries: Vec<_> = now.focus.iter().map(|it| self.entry_then(now, it.entry)).collect();
         // A language that was absent or broken then is new as a whole.
-        let entries: Vec<_> = (now.focus.iter().map(|loaded| loaded.entry))
-            .map(|entry| {
-                let listed = workspace.settings.languages.iter().find(|it| it.name == entry.name);
-                listed
-                    .filter(|_| now.reach == Reach::Project)
-                    .cloned()
-                    .unwrap_or_else(|| workspace.entry_for(entry.def.as_ref(), Some(&entry.name)))
-            })
-            .collect();
         let load = |entry| Some(Loaded { entry, language: workspace.load(entry).ok()? });
         let (all, focus) = (loadable(workspace), Vec::from_iter(entries.iter().filter_map(load)));
         let then = View::new(workspace, &all, &focus, now.reach);
 
-        let older = match findings.is_empty() {
-            true => 0,
-            false => {
-                let known = blame(&self.name, then.standing(&self.snapshot))?;
-                let (allowed, reported) = allow::partition(now, std::mem::take(findings));
-                let (new, older) = subtract(reported, allow::partition(&then, known).1);
-                findings.extend(new.into_iter().chain(allowed));
-                older
-            }
+        let (allowed, reported) = allow::partition(now, findings);
+        let known = match reported.is_empty() {
+            true => Vec::new(),
+            // A revision that cannot generate still has the findings of its declarations.
+            false => then.standing(&self.snapshot).unwrap_or_else(|_| then.declarations()),
         };
+        let (mut findings, older) = subtract(reported, allow::partition(&then, known).1);
+        findings.extend(allowed);
+
+        let earlier =
+            |now: &Language| all.iter().map(|it| it.language).find(|it| it.name == now.name);
         for (one, other) in now.mirrors() {
-            let earlier =
-                |now: &Language| all.iter().map(|it| it.language).find(|it| it.name == now.name);
             if let Some(before) = earlier(one).zip(earlier(other)) {
                 findings.extend(unmirrored::check((one, other), before));
             }
         }
         let (tint, tints) = now.tint();
         findings.extend(tint.cases(&tints, Search::Everywhere, Some(&then.tint().0))?);
-        Ok(older)
+        findings.extend(self.about_new_tests(snapshot, now)?);
+        Ok((findings, older))
     }
 
-    /// The findings about the tests among `outputs` that the revision does not generate.
-    pub(super) fn new_tests(&self, now: &Workspace, outputs: &[Output]) -> Result<Vec<Finding>> {
-        let builtin =
-            |output: &Output| Some(output.subject.as_ref()?.declared_at.text().to_owned());
-        // Only a builtin with a test that the revision has no file for can have gained one.
-        let tests = || outputs.iter().filter(|output| output.subject.is_some());
-        let mut suspects = HashSet::default();
-        if let Some(top) = tests().map(|test| paths::parent(&test.path)).reduce(common_folder) {
-            let stored = self.snapshot.workspace.inputs.list(top)?;
-            let unseen = tests().filter(|test| stored.binary_search(&test.path).is_err());
-            suspects.extend(unseen.filter_map(builtin));
-        }
-        if suspects.is_empty() {
+    /// A language of the project may have been in another file; a file that was named is itself.
+    fn entry_then(&self, now: &View, entry: &LanguageEntry) -> LanguageEntry {
+        let workspace = &self.snapshot.workspace;
+        let listed = workspace.settings.languages.iter().find(|it| it.name == entry.name);
+        let listed = listed.filter(|_| now.reach == Reach::Project).cloned();
+        listed.unwrap_or_else(|| workspace.entry_for(entry.def.as_ref(), Some(&entry.name)))
+    }
+
+    fn about_new_tests(&self, snapshot: &Snapshot, now: &View) -> Result<Vec<Finding>> {
+        if !self.may_have_other_tests || self.snapshot.workspace.settings.languages.is_empty() {
             return Ok(Vec::new());
         }
-        // A revision that could not generate offers nothing to compare with.
-        let Ok(then) = self.snapshot.tests(suspects.iter().map(String::as_str), None) else {
+        let run = |side: &Snapshot| side.run(&[Stage::Tests], None);
+        // A revision that cannot generate offers nothing to compare with.
+        let (Ok(before), Ok(after)) = rayon::join(|| run(&self.snapshot), || run(snapshot)) else {
             return Ok(Vec::new());
         };
-        let is_suspect = |test: &&Output| builtin(test).is_some_and(|it| suspects.contains(&it));
-        let before: Vec<_> = then.contents.outputs.iter().filter(is_suspect).collect();
-        let after: Vec<_> = tests().filter(is_suspect).collect();
-        let mut added: HashSet<_> = after.iter().map(|test| test.path.as_str()).collect();
-        before.iter().for_each(|test| _ = added.remove(test.path.as_str()));
-
-        let is_new_project = self.snapshot.workspace.settings.languages.is_empty();
-        let mut findings =
-            if is_new_project { Vec::new() } else { growth::check(&before, &after, &added) };
-        if now.checkout.is_some() {
-            findings.extend(checks::missing_expectations(&now.inputs, outputs, &added)?);
+        let (before, after) = (&before.contents.outputs, &after.contents.outputs);
+        let files = now.files_in_focus();
+        let is_new = |test: &&Output| {
+            let subject = test.subject.as_ref();
+            subject.is_some_and(|it| files.contains(it.declared_at.source().path.as_str()))
+                && before.binary_search_by(|old| old.path.cmp(&test.path)).is_err()
+        };
+        let added: HashSet<_> = after.iter().filter(is_new).map(|it| it.path.as_str()).collect();
+        let mut findings = growth::check(before, after, &added);
+        if now.workspace.checkout.is_some() {
+            findings.extend(checks::missing_expectations(&now.workspace.inputs, after, &added)?);
         }
         Ok(findings)
     }
-}
-
-fn common_folder<'a>(one: &'a str, other: &'a str) -> &'a str {
-    let mut folders = std::iter::once(one).chain(paths::ancestors(one));
-    folders.find(|folder| *folder == other || paths::below(folder, other).is_some()).unwrap_or("")
 }
 
 /// The findings without one for each of `known`, and how many those were. Places do not count,

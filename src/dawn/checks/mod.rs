@@ -17,11 +17,14 @@ mod words;
 pub use cases::Search;
 pub use checklist::merge;
 pub use expectations::missing_expectations;
+pub use syntax::skipped_templates;
 
 use crate::base::finding::{Finding, rules};
 use crate::base::inputs::Inputs;
 use crate::base::{Result, Span};
+use crate::dawn::{buildtools, checkout::Checkout};
 use crate::derive::Language;
+use std::path::Path;
 
 rules! {
     MISSING_CASE = "missing-case",
@@ -33,6 +36,15 @@ rules! {
     INDEX_OVERFLOW = "index-overflow",
     DAWN_SYNTAX = "dawn-syntax",
     MISSING_EXPECTATIONS = "missing-expectations",
+}
+
+/// Lint needs no formatter. gn still runs where there is one, since it refuses a broken BUILD.gn;
+/// clang-format refuses nothing.
+pub fn spare_formatters(checkout: &mut Checkout, root: &Path) {
+    checkout.formatter = None;
+    if buildtools::find(root, "gn").is_err() {
+        checkout.without_formatters();
+    }
 }
 
 /// The files of a checkout at one moment, and the languages that Tint is built from.

@@ -151,6 +151,7 @@ impl Checker<'_> {
             {
                 let close = names::closest(name, endings.iter().copied());
                 warning.notes.extend(close.map(|close| format!("did you mean `{close}`?")));
+                warning.replacement = close.filter(|_| at.text() == name).map(str::to_owned);
             }
             self.findings.push(Finding::new(warning, name, scope));
         }

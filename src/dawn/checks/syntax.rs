@@ -7,11 +7,10 @@ use crate::base::{Diagnostic, HashSet, paths};
 use crate::def::syntax::ast::{self, MatcherOption, Text};
 use crate::def::{Bearer, Model, Target, Template};
 
+/// A checkout without Dawn's generator has no such findings.
 pub fn check(inputs: &Inputs, focus: &[&Language]) -> Result<Vec<Finding>> {
-    let parser = inputs.bytes(&KNOWN.syntax.parser).ok();
-    let knows_implicit = parser.is_none_or(|it| {
-        memchr::memmem::find(&it, KNOWN.syntax.knows_implicit.as_bytes()).is_some()
-    });
+    let Some(parser) = inputs.optional(&KNOWN.syntax.parser, None)? else { return Ok(Vec::new()) };
+    let knows_implicit = parser.text.contains(&KNOWN.syntax.knows_implicit);
     let mut checker = Checker { inputs, knows_implicit, findings: Vec::new() };
     let mut seen = HashSet::default();
     for Language { model, .. } in focus.iter().copied() {
@@ -20,12 +19,30 @@ pub fn check(inputs: &Inputs, focus: &[&Language]) -> Result<Vec<Finding>> {
             // What is imported twice depends on the language, and all else on the file alone.
             checker.imports(text, &mut imported);
             if seen.insert(&text.source.path) {
-                checker.spelling(text);
+                checker.spacing(text);
+                checker.punctuation(text);
             }
         }
         checker.declarations(model);
     }
     Ok(checker.findings)
+}
+
+/// The Tera templates, whose outputs Dawn's generator leaves out without a word.
+pub fn skipped_templates(inputs: &Inputs, checkout: &Checkout) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    let folders = checkout.sources.iter().filter(|_| inputs.exists(&KNOWN.syntax.parser));
+    for folder in folders {
+        for path in inputs.list(folder)?.iter().filter(|path| path.ends_with(".tera")) {
+            let at = inputs.source(path)?.span(0..0);
+            let message = "Dawn's own generator skips a Tera template, and so omits its output";
+            let warning = Diagnostic::warning(DAWN_SYNTAX, message).at(&at).help(format!(
+                "once GN, Bazel and the presubmit run defgen, allow `{DAWN_SYNTAX}` in defgen.toml"
+            ));
+            findings.push(Finding::new(warning, path, &at));
+        }
+    }
+    Ok(findings)
 }
 
 struct Checker<'a> {
@@ -41,16 +58,22 @@ impl Checker<'_> {
         self.findings.push(Finding::new(warning.at(at).help(help), at.text(), at));
     }
 
+    /// As `refuse`, for a place that is mended by writing `replacement` there.
+    fn replace(&mut self, at: &Span, what: &str, help: &str, replacement: &str) {
+        self.refuse(at, what, help);
+        let last = self.findings.last_mut().expect("it was just added");
+        last.warning.replacement = Some(replacement.to_owned());
+    }
+
     fn imports(&mut self, text: &Text, imported: &mut HashSet<Option<String>>) {
         let source = &text.source;
         for start in memchr::memmem::find_iter(source.text.as_bytes(), "import") {
             let mut next = tokens(&source.text[start..]).map(|token| token.range());
             let (Some(keyword), Some(string)) = (next.next(), next.next()) else { continue };
             let at = source.span(start + string.start..start + string.end);
-            let comment = text.comments.partition_point(|comment| comment.end <= start);
             if keyword.len() != "import".len()
                 || !at.text().starts_with('"')
-                || text.comments.get(comment).is_some_and(|comment| comment.contains(&start))
+                || is_in_comment(text, start)
             {
                 continue;
             }
@@ -64,24 +87,29 @@ impl Checker<'_> {
         }
     }
 
-    fn spelling(&mut self, text: &Text) {
-        let (source, knows_implicit) = (&text.source, self.knows_implicit);
+    /// What stands between the tokens.
+    fn spacing(&mut self, text: &Text) {
+        let source = &text.source;
         // The mark is gone from the decoded text.
-        if self
-            .inputs
-            .bytes(&source.path)
-            .is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes()))
-        {
-            self.refuse(
-                &source.span(0..1),
-                "a byte order mark",
-                "save the file as UTF-8 without one",
-            );
+        let bytes = self.inputs.bytes(&source.path).unwrap_or_default();
+        if bytes.starts_with("\u{feff}".as_bytes()) {
+            let help = "save the file as UTF-8 without one";
+            self.refuse(&source.span(0..0), "a byte order mark", help);
         }
         for comment in text.comments.iter().filter(|it| source.text[it.start..].starts_with("/*")) {
             let at = source.span(comment.start..comment.start + 2);
             self.refuse(&at, "a `/* */` comment", "use `//`");
         }
+        for (start, space) in source.text.match_indices(['\u{b}', '\u{c}', '\u{a0}', '\u{feff}']) {
+            if !is_in_comment(text, start) {
+                let at = source.span(start..start + space.len());
+                self.replace(&at, "this kind of space", "use a plain space", " ");
+            }
+        }
+    }
+
+    fn punctuation(&mut self, text: &Text) {
+        let source = &text.source;
         let all: Vec<Token> = tokens(&source.text).collect();
         let text_at =
             |index: Option<usize>| index.and_then(|it| all.get(it)).map_or("", |it| it.text);
@@ -90,44 +118,40 @@ impl Checker<'_> {
         for (index, token) in all.iter().enumerate() {
             let [earlier, before] = [2, 1].map(|back| text_at(index.checked_sub(back)));
             let after = text_at(Some(index + 1));
-            let is_operator = before == "op" || (earlier == "op" && !all[index - 1].is_word());
-            let touches = |text| source.text[token.range().end..].starts_with(text);
-            let mut refuse = |what, help| self.refuse(&source.span(token.range()), what, help);
+            let is_operator = before == "op" || (earlier == "op" && before == token.text);
+            let at = || source.span(token.range());
             match token.text {
-                "<" | ">" if is_operator && (before == "op" || before == token.text) => {}
+                "<" | ">" if is_operator => {}
                 ">" if before == "-" => {}
-                "(" if earlier == "@" && after == ")" => {
-                    refuse("empty brackets after an attribute", "remove them");
-                    open.push(("(", false));
-                }
-                "[" if knows_implicit => {
-                    refuse("`[…]` for implicit parameters", "put `implicit(…)` before the keyword");
-                    open.push(("[", true));
-                }
                 "(" | "[" | "{" | "<" => {
+                    if earlier == "@" && after == ")" {
+                        let both = source.span(token.start..all[index + 1].range().end);
+                        self.replace(&both, "empty brackets after an attribute", "remove them", "");
+                    } else if token.text == "[" && self.knows_implicit {
+                        let help = "put `implicit(…)` before the keyword";
+                        self.refuse(&at(), "`[…]` for implicit parameters", help);
+                    }
                     let declares = matches!(earlier, "fn" | "op" | "ctor" | "conv" | "type");
                     let lists_templates = token.text == "[" || (token.text == "<" && declares);
                     open.push((token.text, lists_templates || before == "implicit"));
                 }
                 ")" | "]" | "}" | ">" => {
-                    if token.text == ">" && touches('>') {
-                        refuse("`>>`, which it takes for a shift", "write `> >`");
+                    if source.text[token.start..].starts_with(">>") {
+                        self.replace(&at(), "`>>`, which it takes for a shift", "write `> >`", "> ");
                     }
                     open.pop();
                 }
                 "," => match open.last() {
-                    Some(("{", _)) => refuse("a comma between enum entries", "remove it"),
+                    Some(("{", _)) => {
+                        self.replace(&at(), "a comma between enum entries", "remove it", " ")
+                    }
                     Some((_, false)) if matches!(after, ")" | ">") => {
-                        refuse("a comma at the end of this list", "remove it")
+                        self.replace(&at(), "a comma at the end of this list", "remove it", "")
                     }
                     _ => {}
                 },
-                "implicit" if !knows_implicit => {
-                    refuse("`implicit(…)` in this revision", "put `[…]` after the name")
-                }
-                word if word.starts_with('"') => {}
-                word if word.contains(['\u{a0}', '\u{feff}', '\u{b}']) => {
-                    refuse("this kind of space", "use a plain space")
+                "implicit" if !self.knows_implicit => {
+                    self.refuse(&at(), "`implicit(…)` in this revision", "put `[…]` after the name")
                 }
                 _ => {}
             }
@@ -209,4 +233,9 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn is_in_comment(text: &Text, byte: usize) -> bool {
+    let next = text.comments.partition_point(|comment| comment.end <= byte);
+    text.comments.get(next).is_some_and(|comment| comment.contains(&byte))
 }
