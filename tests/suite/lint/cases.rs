@@ -1,0 +1,150 @@
+//! The switches and enums in a checkout's hand-written code that list a generated enum.
+
+use super::*;
+
+const SINCE: &str = "lint --since HEAD";
+const DEF: &str = "\
+enum fruit { apple pear plum_red plum_blue fig }
+fn peel()
+fn slice()
+";
+const ALL: [&str; 5] = ["Apple", "Pear", "PlumRed", "PlumBlue", "Fig"];
+
+/// A function with one switch, whose labels are `prefix` and a name.
+fn switch(prefix: &str, names: &[&str], end: &str) -> String {
+    let cases: String = names.iter().map(|name| format!("    case {prefix}{name}:\n")).collect();
+    format!("void F() {{\n  switch (Kind(x)) {{\n{cases}      break;\n    {end}\n  }}\n}}\n")
+}
+
+fn checkout(files: &[(&str, &str)]) -> Sandbox {
+    committed(Sandbox::checkout(&[&[(CORE, DEF)], files].concat()))
+}
+
+fn add_entry(sandbox: &Sandbox, entry: &str) {
+    sandbox.edit(CORE, " fig }", &format!(" fig {entry} }}"));
+}
+
+/// The notes of the only warning, with no more of each path than the file's name.
+#[track_caller]
+fn checklist(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
+    let report = answer(sandbox, arguments);
+    let [warning] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    let notes = warning["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap());
+    notes.map(|note| note.replace("src/tint/", "")).collect()
+}
+
+#[test]
+fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
+    let open = |names| switch("core::Fruit::k", names, "default: break;");
+    let proto = "enum Fruit {\n apple = 0;\n pear = 1;\n plum_red = 2;\n plum_blue = 3;\n fig = 4;\n}\n";
+    let sandbox = checkout(&[
+        ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),
+        ("src/tint/complete.cc", &open(&ALL)),
+        ("src/tint/fruit.proto", proto),
+        ("src/tint/plums.cc", &open(&["PlumRed", "PlumBlue"])),
+        ("src/tint/few.cc", &open(&["Apple"])),
+        ("src/tint/unrelated.cc", &switch("Orchard::Fruit::k", &["Early", "Late"], "")),
+    ]);
+    sandbox.run("lint --strict").exits(0);
+    add_entry(&sandbox, "plum_green");
+    let expected = [
+        "closed.cc:2:3: a switch without `default`",
+        "fruit.proto:1:1: `enum Fruit`",
+        "complete.cc:2:3: a switch that names every other entry",
+        "perhaps also plums.cc:2:3: a switch that names 2 of 5 entries",
+    ];
+    assert_eq!(checklist(&sandbox, SINCE), expected);
+    assert_eq!(checklist(&sandbox, "lint"), expected);
+
+    sandbox.edit("src/tint/closed.cc", "break;", "case core::Fruit::kPlumGreen: break;");
+    sandbox.edit("src/tint/fruit.proto", "}", " plum_green = 5;\n}");
+    assert_eq!(checklist(&sandbox, SINCE), expected[2..]);
+    sandbox.edit("src/tint/complete.cc", "default:", "case core::Fruit::kPlumGreen: default:");
+    sandbox.run("lint --strict --since HEAD").exits(0);
+}
+
+#[test]
+fn labels_count_through_macros_and_not_in_comments_strings_or_inner_switches() {
+    let code = r#"
+#define CASE(NAME) \
+    case core::BuiltinFn::k##NAME: \
+        return 1;
+int F() {
+    switch (fn) {
+        CASE(Peel)
+        // case core::BuiltinFn::kDice:
+        case core::BuiltinFn::kSlice:
+            Print("case core::BuiltinFn::kDice: }", R"(default: })");
+            switch (other) { default: break; }
+    }
+}
+"#;
+    let sandbox = checkout(&[("src/tint/macro.cc", &code.replace('\n', "\r\n"))]);
+    sandbox.run("lint --strict").exits(0);
+    append(&sandbox, CORE, "fn dice()\n");
+    assert_eq!(checklist(&sandbox, SINCE), ["macro.cc:6:5: a switch without `default`"]);
+}
+
+#[test]
+fn an_enum_without_a_namespace_is_that_of_the_folder() {
+    let sandbox = checkout(&[
+        ("src/tint/lang/msl/msl.def", "fn peel()\nfn slice()\n"),
+        ("src/tint/lang/msl/print.cc", &switch("BuiltinFn::k", &["Peel", "Slice"], "")),
+        ("src/tint/lang/core/print.cc", &switch("BuiltinFn::k", &["Peel", "Slice"], "")),
+    ]);
+    append(&sandbox, "src/tint/lang/msl/msl.def", "fn dice()\nfn grate()\n");
+    assert_eq!(checklist(&sandbox, SINCE), ["lang/msl/print.cc:2:3: a switch without `default`"]);
+    sandbox.run(SINCE).says("`dice` of `msl::BuiltinFn` is missing from 1 list, and so is `grate`");
+}
+
+#[test]
+fn a_template_is_named_in_place_of_its_output() {
+    let code = switch("core::Fruit::k", &ALL, "");
+    let sandbox = checkout(&[("src/tint/name.cc.tmpl", &code)]);
+    sandbox.run("").exits(0);
+    add_entry(&sandbox, "kiwi");
+    assert_eq!(checklist(&sandbox, SINCE), ["name.cc.tmpl:2:3: a switch without `default`"]);
+}
+
+#[test]
+fn an_entry_that_is_gone_must_go_from_cases_and_tests() {
+    let sandbox = checkout(&[
+        ("src/tint/print.cc", &switch("core::Fruit::k", &ALL, "")),
+        ("src/tint/print_test.cc", "auto a = core::Fruit::kFig;\nauto b = core::Fruit::kFig;\n"),
+    ]);
+    sandbox.edit(CORE, " fig }", " }");
+    for arguments in [SINCE, "lint"] {
+        assert_eq!(checklist(&sandbox, arguments), ["print.cc:7:5: 1 use", "print_test.cc:1:10: 2 uses"]);
+    }
+    sandbox.run(SINCE).says("`core::Fruit` has no entry `kFig`");
+}
+
+#[test]
+fn a_gap_is_new_if_its_case_was_deleted_and_old_if_the_revision_has_it() {
+    let sandbox = checkout(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
+    sandbox.edit("src/tint/print.cc", "case core::Fruit::kPear:", "");
+    sandbox.run(SINCE).says("`pear` of `core::Fruit` is missing");
+    let sandbox = committed(sandbox);
+    sandbox.run("lint --strict --since HEAD").exits(0);
+    sandbox.run("lint --strict").exits(1);
+}
+
+#[test]
+fn each_entry_is_allowed_on_its_own() {
+    let sandbox = checkout(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
+    add_entry(&sandbox, "\nkiwi // defgen: allow(missing-case)\nlime");
+    sandbox.run(SINCE).says("`lime` of `core::Fruit`").never_says("`kiwi`").says("1 allowed");
+}
+
+#[test]
+fn a_plain_run_names_the_switches_that_the_new_sources_break() {
+    let names = r#"{{range ((LoadIntrinsics "src/tint/lang/core/core.def").Sem.Enum "fruit").Entries}}{{.Name}} {{end}}"#;
+    let sandbox = checkout(&[
+        ("src/tint/names.h.tmpl", names),
+        ("src/tint/print.cc", &switch("core::Fruit::k", &ALL, "")),
+    ]);
+    sandbox.run("").exits(0).never_says("warning");
+    add_entry(&sandbox, "kiwi");
+    sandbox.run("").exits(0).says("warning[missing-case]").says("src/tint/print.cc:2:3");
+    sandbox.run("--check").exits(0).never_says("warning");
+}
