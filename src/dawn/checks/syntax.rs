@@ -5,7 +5,9 @@ use super::tokens::{Token, tokens};
 use super::*;
 use crate::base::{Diagnostic, HashSet, paths};
 use crate::def::syntax::ast::{self, MatcherOption, Text};
-use crate::def::{Bearer, Model, Target, Template};
+use crate::def::{Bearer, Model, Overload, Target, Template, TemplateKind, Ty, TypeId};
+
+const ODD_SPACES: [char; 4] = ['\u{b}', '\u{c}', '\u{a0}', '\u{feff}'];
 
 /// A checkout without Dawn's generator has no such findings.
 pub fn check(inputs: &Inputs, focus: &[&Language]) -> Result<Vec<Finding>> {
@@ -100,7 +102,7 @@ impl Checker<'_> {
             let at = source.span(comment.start..comment.start + 2);
             self.refuse(&at, "a `/* */` comment", "use `//`");
         }
-        for (start, space) in source.text.match_indices(['\u{b}', '\u{c}', '\u{a0}', '\u{feff}']) {
+        for (start, space) in source.text.match_indices(ODD_SPACES) {
             if !is_in_comment(text, start) {
                 let at = source.span(start..start + space.len());
                 self.replace(&at, "this kind of space", "use a plain space", " ");
@@ -113,6 +115,7 @@ impl Checker<'_> {
         let all: Vec<Token> = tokens(&source.text).collect();
         let text_at =
             |index: Option<usize>| index.and_then(|it| all.get(it)).map_or("", |it| it.text);
+        let is_plain = |c: char| c.is_alphanumeric() || c == '_' || ODD_SPACES.contains(&c);
         // The brackets that are open, each with whether a comma may end it.
         let mut open: Vec<(&str, bool)> = Vec::new();
         for (index, token) in all.iter().enumerate() {
@@ -153,6 +156,9 @@ impl Checker<'_> {
                 "implicit" if !self.knows_implicit => {
                     self.refuse(&at(), "`implicit(…)` in this revision", "put `[…]` after the name")
                 }
+                word if token.is_word() && !word.chars().all(is_plain) => {
+                    self.refuse(&at(), "this name", "use only letters, digits and `_`")
+                }
                 _ => {}
             }
         }
@@ -163,7 +169,10 @@ impl Checker<'_> {
             self.attributes(&each.decl.attributes, Bearer::Enum);
             each.decl.entries.iter().for_each(|it| self.attributes(&it.attributes, Bearer::Entry));
         }
-        model.types.iter().for_each(|ty| self.attributes(&ty.decl.attributes, Bearer::Type));
+        for (id, ty) in (0..).map(TypeId).zip(&model.types) {
+            self.attributes(&ty.decl.attributes, Bearer::Type);
+            ty.templates.iter().for_each(|template| self.early_constraint(id, template));
+        }
 
         let of_types = model.type_matchers.iter().map(|each| &each.decl);
         let matchers = of_types.chain(model.enum_matchers.iter().map(|each| &each.decl));
@@ -181,6 +190,10 @@ impl Checker<'_> {
             self.attributes(&decl.attributes, Bearer::Function);
             for parameter in &decl.parameters {
                 self.attributes(&parameter.attributes, Bearer::Parameter);
+                let is_const = parameter.attributes.iter().any(|it| it.name.text() == "const");
+                if is_const && parameter.name.is_none() {
+                    self.refuse(&parameter.ty.name, "a `@const` parameter without a name", "name it");
+                }
             }
             let constraints = decl.explicit.iter().chain(&decl.implicit);
             let constraints = constraints.filter_map(|each| each.constraint.as_ref());
@@ -204,6 +217,21 @@ impl Checker<'_> {
         }
     }
 
+    /// Dawn's generator resolves the types in order, and before any matcher.
+    fn early_constraint(&mut self, owner: TypeId, template: &Template) {
+        let is_unknown = |ty: &Ty| match ty.target {
+            Target::Type(id) => id > owner,
+            Target::TypeMatcher(_) | Target::EnumMatcher(_) => true,
+            _ => false,
+        };
+        if matches!(template.kind, TemplateKind::Enum(_, Some(_)))
+            || template.constraint().is_some_and(|ty| ty.any(&is_unknown))
+        {
+            let what = "a type whose parameter is constrained by a matcher or a later type";
+            self.refuse(&template.span, what, "constrain it in the overloads instead");
+        }
+    }
+
     fn literals(&mut self, ty: &ast::TypeName) {
         if ty.name.text().starts_with(|first: char| first.is_ascii_digit()) {
             let help = "use a template parameter, or a type that stands for this size";
@@ -213,7 +241,7 @@ impl Checker<'_> {
     }
 
     /// Where a type constrains its parameter, Dawn's generator wants that very constraint, and no part of it.
-    fn constrained_arguments(&mut self, model: &Model, overload: &crate::def::Overload) {
+    fn constrained_arguments(&mut self, model: &Model, overload: &Overload) {
         let constraints = overload.templates.iter().filter_map(Template::constraint);
         let types = overload.parameters.iter().map(|each| &each.ty).chain(&overload.returns);
         for ty in types.chain(constraints).flat_map(|ty| ty.walk()) {
@@ -224,6 +252,7 @@ impl Checker<'_> {
                     _ => Some(argument),
                 };
                 if let Some(wanted) = template.constraint()
+                    && matches!(wanted.target, Target::Type(_))
                     && given.is_some_and(|given| given.target != wanted.target)
                 {
                     let help =

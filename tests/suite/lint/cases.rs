@@ -16,8 +16,8 @@ fn switch(prefix: &str, names: &[&str], end: &str) -> String {
     format!("void F() {{\n  switch (Kind(x)) {{\n{cases}      break;\n    {end}\n  }}\n}}\n")
 }
 
-fn checkout(files: &[(&str, &str)]) -> Sandbox {
-    committed(Sandbox::checkout(&[&[(CORE, DEF)], files].concat()))
+fn orchard(files: &[(&str, &str)]) -> Sandbox {
+    committed(checkout(&[&[(CORE, DEF)], files].concat()))
 }
 
 fn add_entry(sandbox: &Sandbox, entry: &str) {
@@ -37,7 +37,7 @@ fn checklist(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
 fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
     let open = |names| switch("core::Fruit::k", names, "default: break;");
     let proto = "enum Fruit {\n apple = 0;\n pear = 1;\n plum_red = 2;\n plum_blue = 3;\n fig = 4;\n}\n";
-    let sandbox = checkout(&[
+    let sandbox = orchard(&[
         ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),
         ("src/tint/complete.cc", &open(&ALL)),
         ("src/tint/fruit.proto", proto),
@@ -79,7 +79,7 @@ int F() {
     }
 }
 "#;
-    let sandbox = checkout(&[("src/tint/macro.cc", &code.replace('\n', "\r\n"))]);
+    let sandbox = orchard(&[("src/tint/macro.cc", &code.replace('\n', "\r\n"))]);
     sandbox.run("lint --strict").exits(0);
     append(&sandbox, CORE, "fn dice()\n");
     assert_eq!(checklist(&sandbox, SINCE), ["macro.cc:6:5: a switch without `default`"]);
@@ -87,7 +87,7 @@ int F() {
 
 #[test]
 fn an_enum_without_a_namespace_is_that_of_the_folder() {
-    let sandbox = checkout(&[
+    let sandbox = orchard(&[
         ("src/tint/lang/msl/msl.def", "fn peel()\nfn slice()\n"),
         ("src/tint/lang/msl/print.cc", &switch("BuiltinFn::k", &["Peel", "Slice"], "")),
         ("src/tint/lang/core/print.cc", &switch("BuiltinFn::k", &["Peel", "Slice"], "")),
@@ -100,7 +100,7 @@ fn an_enum_without_a_namespace_is_that_of_the_folder() {
 #[test]
 fn a_template_is_named_in_place_of_its_output() {
     let code = switch("core::Fruit::k", &ALL, "");
-    let sandbox = checkout(&[("src/tint/name.cc.tmpl", &code)]);
+    let sandbox = orchard(&[("src/tint/name.cc.tmpl", &code)]);
     sandbox.run("").exits(0);
     add_entry(&sandbox, "kiwi");
     assert_eq!(checklist(&sandbox, SINCE), ["name.cc.tmpl:2:3: a switch without `default`"]);
@@ -108,7 +108,7 @@ fn a_template_is_named_in_place_of_its_output() {
 
 #[test]
 fn an_entry_that_is_gone_must_go_from_cases_and_tests() {
-    let sandbox = checkout(&[
+    let sandbox = orchard(&[
         ("src/tint/print.cc", &switch("core::Fruit::k", &ALL, "")),
         ("src/tint/print_test.cc", "auto a = core::Fruit::kFig;\nauto b = core::Fruit::kFig;\n"),
     ]);
@@ -121,7 +121,7 @@ fn an_entry_that_is_gone_must_go_from_cases_and_tests() {
 
 #[test]
 fn a_gap_is_new_if_its_case_was_deleted_and_old_if_the_revision_has_it() {
-    let sandbox = checkout(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
+    let sandbox = orchard(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
     sandbox.edit("src/tint/print.cc", "case core::Fruit::kPear:", "");
     sandbox.run(SINCE).says("`pear` of `core::Fruit` is missing");
     let sandbox = committed(sandbox);
@@ -131,7 +131,7 @@ fn a_gap_is_new_if_its_case_was_deleted_and_old_if_the_revision_has_it() {
 
 #[test]
 fn each_entry_is_allowed_on_its_own() {
-    let sandbox = checkout(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
+    let sandbox = orchard(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
     add_entry(&sandbox, "\nkiwi // defgen: allow(missing-case)\nlime");
     sandbox.run(SINCE).says("`lime` of `core::Fruit`").never_says("`kiwi`").says("1 allowed");
 }
@@ -139,7 +139,7 @@ fn each_entry_is_allowed_on_its_own() {
 #[test]
 fn a_plain_run_names_the_switches_that_the_new_sources_break() {
     let names = r#"{{range ((LoadIntrinsics "src/tint/lang/core/core.def").Sem.Enum "fruit").Entries}}{{.Name}} {{end}}"#;
-    let sandbox = checkout(&[
+    let sandbox = orchard(&[
         ("src/tint/names.h.tmpl", names),
         ("src/tint/print.cc", &switch("core::Fruit::k", &ALL, "")),
     ]);

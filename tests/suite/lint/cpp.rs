@@ -8,7 +8,7 @@ fn a_checkout_is_checked_against_its_cpp() {
         (1..=256).map(|n| format!("fn many(t{}, t{})\n", n % 17, n / 17)).collect();
     let types: String = (0..17).map(|n| format!("type t{n}\n")).collect();
     let matchers: String = (0..17).map(|n| format!("BOTH({n})\n")).collect();
-    let sandbox = Sandbox::checkout(&[
+    let sandbox = checkout(&[
         ("src/tint/lang/core/core.def", "enum usages { load }\n"),
         (
             "src/tint/lang/hlsl/hlsl.def",
@@ -46,7 +46,7 @@ fn a_checkout_is_checked_against_its_cpp() {
 
 #[test]
 fn a_plain_run_warns_of_what_breaks_the_build_and_of_nothing_else() {
-    let sandbox = Sandbox::checkout(&[
+    let sandbox = checkout(&[
         (CORE, "type gram\ntype spare\n@const fn weigh(gram)\n"),
         ("src/tint/lang/core/constant/eval.h", "class Eval { Result weigh(); };\n"),
     ]);

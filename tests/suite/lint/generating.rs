@@ -56,7 +56,7 @@ enum class BuiltinFn {
     kLast,
 };
 "#;
-    let sandbox = Sandbox::checkout(&[
+    let sandbox = checkout(&[
         (CORE, "fn last()\n"),
         ("src/tint/lang/core/builtin_fn.h.tmpl", template),
     ]);
@@ -66,9 +66,7 @@ enum class BuiltinFn {
 
 #[test]
 fn an_include_that_the_build_stage_cannot_find() {
-    let sandbox = Sandbox::checkout(&[
-        ("src/tint/externals.json", "{}"),
-        ("tools/src/cmd/gen/build/BUILD.txt.tmpl", "targets\n"),
+    let sandbox = checkout(&[
         ("src/tint/pack/pack.cc", "#include \"src/tint/pack/gone.h\"\n"),
     ]);
     both_refuse(&sandbox, "src/tint/pack/gone.h");
@@ -76,8 +74,7 @@ fn an_include_that_the_build_stage_cannot_find() {
 
 #[test]
 fn a_checkout_needs_no_gn() {
-    let sandbox = Sandbox::checkout(&[
-        ("src/tint/externals.json", "{}"),
+    let sandbox = checkout(&[
         ("tools/src/cmd/gen/build/BUILD.gn.tmpl", "group(\"all\") {}\n"),
         ("src/tint/pack/pack.cc", ""),
     ]);

@@ -38,6 +38,12 @@ fn warnings(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
 
 const CORE: &str = "src/tint/lang/core/core.def";
 
+/// The least checkout in which every stage runs, plus `files`.
+fn checkout(files: &[(&str, &str)]) -> Sandbox {
+    let build = [("src/tint/externals.json", "{}"), ("tools/src/cmd/gen/build/BUILD.txt.tmpl", "x")];
+    Sandbox::checkout(&[&build, files].concat())
+}
+
 /// Makes the files as they are the revision `HEAD`.
 fn committed(sandbox: Sandbox) -> Sandbox {
     for arguments in ["init -q", "add -A", "commit -q --no-gpg-sign -m step"] {

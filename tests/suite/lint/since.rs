@@ -98,7 +98,7 @@ const TEMPLATE_PATH: &str = "test/tint/builtins/gen/gen.wgsl.tmpl";
 
 /// A checkout whose tests each have two expectation files.
 fn checkout_with_tests(def: &str) -> Sandbox {
-    let sandbox = Sandbox::checkout(&[(CORE, def), (TEMPLATE_PATH, TEMPLATE)]);
+    let sandbox = checkout(&[(CORE, def), (TEMPLATE_PATH, TEMPLATE)]);
     generate_expectations(&sandbox, &["msl", "spvasm"]);
     committed(sandbox)
 }

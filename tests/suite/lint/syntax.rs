@@ -5,10 +5,10 @@ use super::*;
 const PARSER: (&str, &str) = ("tools/src/tint/intrinsic/parser/parser.go", "// tok.Implicit\n");
 const TYPES: &str = "type gram type ounce type crate<T> match mass: gram | ounce\n";
 
-fn checkout(declarations: &str) -> Sandbox {
+fn with_parser(declarations: &str) -> Sandbox {
     let settings = "[lint]\nallow = ['unused-type', 'unused-matcher']\n";
     let def = format!("{TYPES}{declarations}\n");
-    Sandbox::checkout(&[PARSER, ("defgen.toml", settings), (CORE, &def), ("more.def", "")])
+    checkout(&[PARSER, ("defgen.toml", settings), (CORE, &def), ("more.def", "type more")])
 }
 
 /// Dawn's generator was run on each of these, and refused it.
@@ -25,12 +25,16 @@ fn each_construct_is_reported_at_its_line() {
         "fn f[T](T)",
         "fn\u{a0}g()",
         "fn\u{c}h()",
+        "fn a\u{b7}b()",
+        "fn j(@const gram)",
+        "type scale<T: mass>",
+        "type early<T: late> type late",
         "match heavy: mass | crate",
         "type row<N: num> fn i(row<3>)",
         "import \"more.def\" import \"more.def\"",
     ];
     let expected = (2..).zip(refused).map(|(line, _)| format!("dawn-syntax {CORE}:{line}"));
-    assert_eq!(warnings(&checkout(&refused.join("\n")), "lint"), Vec::from_iter(expected));
+    assert_eq!(warnings(&with_parser(&refused.join("\n")), "lint"), Vec::from_iter(expected));
 }
 
 /// Dawn's generator was run on these, and accepted them.
@@ -46,19 +50,19 @@ op >>(gram, gram) -> gram
 op <(gram, gram) -> gram
 op -(gram) -> gram
 ";
-    checkout(accepted).run("lint --strict").exits(0);
+    with_parser(accepted).run("lint --strict").exits(0);
 }
 
 #[test]
 fn a_byte_order_mark_is_reported_by_a_plain_run_too() {
-    let sandbox = checkout("");
+    let sandbox = with_parser("");
     sandbox.write(CORE, format!("\u{feff}{TYPES}"));
     sandbox.run("").exits(0).says("refuses a byte order mark");
 }
 
 #[test]
 fn the_warnings_end_with_dawns_generator() {
-    let sandbox = checkout("/* note */");
+    let sandbox = with_parser("/* note */");
     sandbox.write("src/tint/names.h.tera", "names\n");
     let expected = [format!("dawn-syntax {CORE}:2"), "dawn-syntax src/tint/names.h.tera:1".into()];
     assert_eq!(warnings(&sandbox, "lint"), expected);
