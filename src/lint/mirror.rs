@@ -11,12 +11,13 @@ use crate::derive::Language;
 pub fn check(one: &Language, other: &Language) -> Vec<Finding> {
     let pairs = [Pair::new(one, other), Pair::new(other, one)];
     let by_name = by_name(other);
+    let mut shapers = [one, other].map(Language::shaper);
     let mut findings = Vec::new();
     for intrinsic in &one.model.intrinsics {
         let Some(twin) = by_name.get(&(intrinsic.group, &intrinsic.name)) else { continue };
         if intrinsic.overloads.len().min(twin.overloads.len()) <= MOST_COMPARED {
             let (ours, theirs) =
-                (Shaped::all(&one.model, intrinsic), Shaped::all(&other.model, twin));
+                (shapers[0].all(intrinsic), shapers[1].all(twin));
             findings.extend(pairs[0].lacks(&ours, &theirs));
             findings.extend(pairs[1].lacks(&theirs, &ours));
         }

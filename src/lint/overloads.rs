@@ -1,27 +1,27 @@
 //! Overloads that cannot do what they say.
 
 use super::{Finding, HIDDEN_OVERLOAD, WRONG_RESULT, in_overload};
-use crate::base::{Diagnostic, HashMap, HashSet};
+use crate::base::{Diagnostic, HashMap};
 use crate::def::shape::Shaped;
-use crate::def::{Group, Model, Overload, Target};
+use crate::def::{Group, Overload, Target, Ty};
 use crate::derive::Language;
 
 /// Comparing all pairs is quadratic, and Tint's tables hold no more overloads of a name than this.
 pub const MOST_COMPARED: usize = 255;
 
 pub fn check(language: &Language) -> Vec<Finding> {
-    let model = &language.model;
-    let types: HashSet<_> = model.types.iter().map(|ty| &ty.name).collect();
+    let (model, mut shaper) = (&language.model, language.shaper());
     let mut findings = Vec::new();
     for intrinsic in &model.intrinsics {
         if intrinsic.overloads.len() > 1 {
-            findings.extend(hidden_among(&Shaped::all(model, intrinsic)));
+            findings.extend(hidden_among(&shaper.all(intrinsic)));
         }
         // One that is named after no type, as a shorthand is, may return anything.
-        if intrinsic.group == Group::ConstructorsAndConverters && types.contains(&intrinsic.name) {
-            findings.extend(
-                intrinsic.overloads.iter().filter_map(|&id| wrong_result(model, &model[id])),
-            );
+        if intrinsic.group == Group::ConstructorsAndConverters
+            && language.aliases().declared(&intrinsic.name).is_some()
+        {
+            let overloads = intrinsic.overloads.iter();
+            findings.extend(overloads.filter_map(|&id| wrong_result(language, &model[id])));
         }
     }
     findings
@@ -54,15 +54,18 @@ fn hidden(earlier: &Overload, later: &Overload) -> Finding {
     in_overload(warning, later)
 }
 
-fn wrong_result(model: &Model, overload: &Overload) -> Option<Finding> {
-    let name = overload.name();
+fn wrong_result(language: &Language, overload: &Overload) -> Option<Finding> {
+    let (model, name) = (&language.model, overload.name());
     let returned = overload.returns.as_ref().map(|ty| match ty.target {
         Target::Template(index) => overload.templates[index as usize].constraint().unwrap_or(ty),
         _ => ty,
     });
     let is_named_type = returned.is_some_and(|ty| match ty.target {
         Target::TypeMatcher(id) => model[id].types.iter().all(|&id| *model[id].name == *name),
-        _ => *ty.name == *name,
+        _ => match (language.aliases().by_name.get(name), language.expand_aliases(ty)) {
+            (Some(alias), expanded) => fits(&expanded, &alias.ty),
+            (None, expanded) => *expanded.name == *name,
+        },
     });
     if is_named_type {
         return None;
@@ -71,4 +74,11 @@ fn wrong_result(model: &Model, overload: &Overload) -> Option<Finding> {
     let message = format!("`{} {name}` returns {what}, not `{name}`", overload.decl.kind.keyword());
     let place = overload.decl.returns.as_ref().map_or(&overload.decl.name, |ty| &ty.name);
     Some(in_overload(Diagnostic::warning(WRONG_RESULT, message).at(place), overload))
+}
+
+/// Whether `ty` is `pattern` with anything in place of the template parameters.
+fn fits(ty: &Ty, pattern: &Ty) -> bool {
+    let mut arguments = ty.arguments.iter().zip(&pattern.arguments);
+    matches!(pattern.target, Target::Template(_))
+        || (ty.name == pattern.name && arguments.all(|(ty, pattern)| fits(ty, pattern)))
 }

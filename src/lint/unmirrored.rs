@@ -4,7 +4,7 @@
 use super::overloads::MOST_COMPARED;
 use super::{Finding, MIRROR_MISSING, MIRROR_STAGES, in_overload, mirror, quoted};
 use crate::base::{Diagnostic, HashSet};
-use crate::def::shape::Shaped;
+use crate::def::shape::{Shaped, Shaper};
 use crate::def::{Intrinsic, Model, Name, Overload, Stages, Target, Ty};
 use crate::derive::Language;
 
@@ -18,6 +18,7 @@ pub fn check(now: Pair, before: Pair) -> Vec<Finding> {
     let exclusive: HashSet<_> = words.difference(&their_words).copied().collect();
     let is_shared = |overload: &Overload| !needs_any(&front.model, overload, &exclusive);
 
+    let [mut shapers, mut shapers_before] = [now, before].map(|(a, b)| (a.shaper(), b.shaper()));
     let mut findings = Vec::new();
     for intrinsic in &front.model.intrinsics {
         let key = (intrinsic.group, &intrinsic.name);
@@ -27,7 +28,7 @@ pub fn check(now: Pair, before: Pair) -> Vec<Finding> {
         if is_apart || intrinsic.overloads.len() > MOST_COMPARED {
             continue;
         }
-        let twinned = Twinned::all(now, intrinsic, counterpart);
+        let twinned = Twinned::all(&mut shapers, intrinsic, counterpart);
         let odd: Vec<_> =
             twinned.iter().filter(|it| !it.agrees() && is_shared(it.own.overload)).collect();
         let Some(first) = odd.first() else { continue };
@@ -35,7 +36,7 @@ pub fn check(now: Pair, before: Pair) -> Vec<Finding> {
             findings.push(missing(now, first.own.overload, &format!("`{}`", intrinsic.name), None));
             continue;
         }
-        let earlier = was.map(|was| Twinned::all(before, was, counterpart_was)).unwrap_or_default();
+        let earlier = was.map(|was| Twinned::all(&mut shapers_before, was, counterpart_was)).unwrap_or_default();
         for each in odd {
             let overload = each.own.overload;
             if let Some(twin) = each.twins.first() {
@@ -73,13 +74,14 @@ struct Twinned<'a> {
 }
 
 impl<'a> Twinned<'a> {
-    fn all((front, back): Pair<'a>, own: &Intrinsic, other: Option<&Intrinsic>) -> Vec<Self> {
-        let theirs = other.map(|it| Shaped::all(&back.model, it)).unwrap_or_default();
-        let twinned = Shaped::all(&front.model, own).into_iter().map(|own| {
-            let shares_a_call = |it: &&Shaped| {
-                let (a, b) = (&own.shape, &it.shape);
-                a.align(b).is_some() || a.covers(b) || b.covers(a)
-            };
+    fn all(
+        (front, back): &mut (Shaper<'a>, Shaper<'a>),
+        own: &Intrinsic,
+        other: Option<&Intrinsic>,
+    ) -> Vec<Self> {
+        let theirs = other.map(|it| back.all(it)).unwrap_or_default();
+        let twinned = front.all(own).into_iter().map(|own| {
+            let shares_a_call = |it: &&Shaped| own.shape.without([&it.shape]).is_shared;
             let twins = theirs.iter().filter(shares_a_call).map(|it| it.overload).collect();
             Self { own, twins }
         });

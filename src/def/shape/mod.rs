@@ -12,7 +12,7 @@ pub use index::Index;
 pub use remainder::Remainder;
 
 use crate::def::syntax::ast::Kind;
-use crate::def::{Intrinsic, Model, Name, Overload};
+use crate::def::{Name, Overload};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -109,17 +109,6 @@ impl Domain {
 
     fn overlaps(&self, other: &Self) -> bool {
         other.names().any(|name| self.has(name)) || other.includes(self) || self.includes(other)
-    }
-}
-
-impl<'a> Shaped<'a> {
-    pub fn new(model: &'a Model, overload: &'a Overload) -> Self {
-        Shaper::new(model).overload(overload)
-    }
-
-    /// The overloads of one intrinsic, in order.
-    pub fn all(model: &'a Model, intrinsic: &Intrinsic) -> Vec<Self> {
-        Shaper::new(model).all(intrinsic)
     }
 }
 
