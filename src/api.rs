@@ -49,7 +49,11 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub(crate) fn of(workspace: impl Into<Arc<Workspace>>, options: &Options, licence: Licence) -> Result<Self> {
+    pub(crate) fn of(
+        workspace: impl Into<Arc<Workspace>>,
+        options: &Options,
+        licence: Licence,
+    ) -> Result<Self> {
         let workspace: Arc<Workspace> = workspace.into();
         let has_build = options.stages.contains(&Stage::Build)
             && workspace.checkout.as_ref().is_some_and(|it| it.has_build_files);

@@ -16,8 +16,7 @@ pub fn check(one: &Language, other: &Language) -> Vec<Finding> {
     for intrinsic in &one.model.intrinsics {
         let Some(twin) = by_name.get(&(intrinsic.group, &intrinsic.name)) else { continue };
         if intrinsic.overloads.len().min(twin.overloads.len()) <= MOST_COMPARED {
-            let (ours, theirs) =
-                (shapers[0].all(intrinsic), shapers[1].all(twin));
+            let (ours, theirs) = (shapers[0].all(intrinsic), shapers[1].all(twin));
             findings.extend(pairs[0].lacks(&ours, &theirs));
             findings.extend(pairs[1].lacks(&theirs, &ours));
         }

@@ -36,7 +36,9 @@ pub fn check(now: Pair, before: Pair) -> Vec<Finding> {
             findings.push(missing(now, first.own.overload, &format!("`{}`", intrinsic.name), None));
             continue;
         }
-        let earlier = was.map(|was| Twinned::all(&mut shapers_before, was, counterpart_was)).unwrap_or_default();
+        let earlier = was
+            .map(|was| Twinned::all(&mut shapers_before, was, counterpart_was))
+            .unwrap_or_default();
         for each in odd {
             let overload = each.own.overload;
             if let Some(twin) = each.twins.first() {

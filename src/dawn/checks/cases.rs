@@ -124,8 +124,8 @@ impl Reading {
 
     /// The entries that it must name and does not.
     fn required(&self, of: &Enum) -> impl Iterator<Item = usize> {
-        let candidates = if self.list.kind == Kind::OpenSwitch { 0 } else { of.entries.len() };
-        (0..candidates).filter(|it| self.must_name(&of.entries[*it]) && !self.named.contains(it))
+        (0..of.entries.len())
+            .filter(|it| self.must_name(&of.entries[*it]) && !self.named.contains(it))
     }
 
     /// The names in it that the enum lacks.

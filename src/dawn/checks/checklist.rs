@@ -19,7 +19,7 @@ enum Demand {
     Required,
     /// It names every other entry.
     Expected,
-    /// It names many entries, or those with the most similar names.
+    /// It names many entries or those with the most similar names, or it fails on the others.
     Possible,
 }
 
@@ -27,6 +27,8 @@ enum Demand {
 pub struct Gap {
     pub at: Span,
     what: String,
+    /// How many entries it names.
+    size: usize,
     /// By the index of the entry.
     demands: IndexMap<usize, Demand>,
 }
@@ -39,6 +41,9 @@ pub struct Leftover<'a> {
 impl Gap {
     pub fn in_list(reading: &Reading, of: &Enum, change: &Change) -> Option<Self> {
         let Reading { list, named, tie, .. } = reading;
+        if list.kind == Kind::Mention {
+            return None;
+        }
         let is_settled = |index: &usize| !change.new.contains(index);
         let is_public = |index: &usize| !of.entries[*index].is_internal;
         let others = (0..of.entries.len()).filter(is_settled).filter(is_public).count();
@@ -49,15 +54,18 @@ impl Gap {
 
         let lacking = change.new.iter().copied().filter(|index| !named.contains(index));
         let demands = lacking.filter_map(|index| {
-            let demand = match () {
-                _ if list.kind == Kind::Mention => return None,
-                _ if reading.must_name(&of.entries[index]) => Demand::Required,
-                _ if !is_public(&index) && !has_internal => return None,
-                _ if is_complete => Demand::Expected,
-                _ if is_broad || names_relatives(reading, of, index, change) => Demand::Possible,
-                _ => return None,
-            };
-            Some((index, demand))
+            if reading.must_name(&of.entries[index]) {
+                Some((index, Demand::Required))
+            } else if !is_public(&index) && !has_internal {
+                None
+            } else if is_complete && is_public(&index) {
+                Some((index, Demand::Expected))
+            } else {
+                let is_likely = is_broad
+                    || list.kind == Kind::TrappingSwitch
+                    || names_relatives(reading, of, index, change);
+                is_likely.then_some((index, Demand::Possible))
+            }
         });
         let demands: IndexMap<_, _> = demands.collect();
         let ty = if *tie == Tie::Itself { String::new() } else { format!(" on `{}`", list.ty) };
@@ -65,9 +73,12 @@ impl Gap {
             Kind::Declaration => format!("`enum {}`", list.ty),
             Kind::ClosedSwitch => format!("a switch{ty} without `default`"),
             _ if is_complete => format!("a switch{ty} that names every other entry"),
+            Kind::TrappingSwitch => {
+                format!("a switch{ty} that fails on all but {had} of {others} entries")
+            }
             _ => format!("a switch{ty} that names {had} of {others} entries"),
         };
-        (!demands.is_empty()).then(|| Self { at: list.at.clone(), what, demands })
+        (!demands.is_empty()).then(|| Self { at: list.at.clone(), what, size: had, demands })
     }
 
     /// A file in any format, which lists most entries in some spelling.
@@ -87,7 +98,12 @@ impl Gap {
         let demands: IndexMap<_, _> = lacking.map(|&index| (index, Demand::Expected)).collect();
         let is_list = named.len() * 2 >= of.entries.len() - change.new.len();
         let what = "a list of the other entries".to_owned();
-        (is_list && !demands.is_empty()).then(|| Self { at: source.span(last), what, demands })
+        (is_list && !demands.is_empty()).then(|| Self {
+            at: source.span(last),
+            what,
+            size: named.len(),
+            demands,
+        })
     }
 }
 
@@ -128,8 +144,11 @@ pub fn missing(of: &Enum, mut gaps: Vec<Gap>, answered: &[Span]) -> Vec<Finding>
         if sure.is_empty() {
             return None;
         }
+        // The longest lists are the likeliest to want one more.
+        let mut possible: Vec<_> = with(Demand::Possible).collect();
+        possible.sort_by_key(|gap| std::cmp::Reverse(gap.size));
         let mut hints = IndexMap::new();
-        for gap in with(Demand::Possible) {
+        for gap in possible {
             hints.entry(&gap.at.source().path).or_insert_with(|| line(gap));
         }
         let lists = names::count(sure.len(), "list");

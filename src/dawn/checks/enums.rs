@@ -128,10 +128,11 @@ pub fn identify(enums: &[Enum], list: &List) -> Option<(usize, Tie)> {
     if is_named && !is_in_class && !is_proto && namespace == Some(found.owner) {
         return Some((index, Tie::Itself));
     }
-    let tie = match () {
-        _ if is_proto => Tie::Proto,
-        _ if is_named && scopes.is_empty() && nearest == Some(found.owner) => Tie::Itself,
-        _ => Tie::Copy,
+    let is_own = is_named && scopes.is_empty() && nearest == Some(found.owner);
+    let tie = match (is_proto, is_own) {
+        (true, _) => Tie::Proto,
+        (false, true) => Tie::Itself,
+        (false, false) => Tie::Copy,
     };
     // A mention is sought only for a name that is gone, so it cannot resemble the enum.
     (found.resembles(list) || list.kind == Kind::Mention).then_some((index, tie))

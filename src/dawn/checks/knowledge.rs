@@ -38,6 +38,7 @@ pub struct Cases {
     pub default_language: String,
     pub builtins_enum: String,
     pub sentinels: Vec<String>,
+    pub traps: Vec<String>,
     pub proto_namespace: String,
     pub companions: HashMap<String, Vec<String>>,
 }

@@ -1,7 +1,8 @@
 //! Finds the places in C++ and `.proto` text that list entries of an enum.
 
+use super::knowledge::KNOWN;
 use super::tokens::{Token, end_of_directive, tokens};
-use crate::base::{HashMap, Source, Span};
+use crate::base::{HashMap, Source, Span, names};
 use std::iter::Peekable;
 use std::sync::Arc;
 
@@ -11,6 +12,8 @@ pub enum Kind {
     ClosedSwitch,
     /// A switch with `default`, or with cases that cannot be read.
     OpenSwitch,
+    /// A switch whose `default` stops the program.
+    TrappingSwitch,
     /// An `enum` with its entries.
     Declaration,
     /// One entry outside a `case`.
@@ -46,7 +49,7 @@ pub fn scan(source: &Arc<Source>, is_wanted: &dyn Fn(&str) -> bool) -> Vec<List>
 /// A macro that has `case` labels in its body.
 struct Macro<'a> {
     parameters: Vec<&'a str>,
-    labels: Vec<Vec<&'a str>>,
+    labels: Vec<Vec<Token<'a>>>,
 }
 
 struct Scanner<'a, I: Iterator> {
@@ -74,22 +77,27 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
                 self.open.push((self.depth, self.list(Kind::ClosedSwitch, token, String::new())));
             }
             "case" => {
-                let label = path(&mut self.tokens).concat();
+                let label = path(&mut self.tokens);
                 match self.take(":") {
-                    true => self.add_label(&label, token),
-                    false => self.leave_open(),
+                    true => self.add_label(&joined(&label), self.span(token, &label)),
+                    false => self.set_kind(Kind::OpenSwitch),
                 }
             }
-            "default" if self.take(":") => self.leave_open(),
+            "default" if self.take(":") => {
+                let first = self.tokens.clone().find(|token| token.text != "{");
+                let is_trap = |glob: &String| first.is_some_and(|it| names::matches(glob, it.text));
+                let traps = KNOWN.cases.traps.iter().any(is_trap);
+                self.set_kind(if traps { Kind::TrappingSwitch } else { Kind::OpenSwitch });
+            }
             "enum" => self.declaration(token),
             name if !self.open.is_empty() && self.macros.contains_key(name) => self.expand(token),
             _ if token.is_word() && self.take("::") => {
                 let rest = path(&mut self.tokens);
-                if rest.last().is_some_and(|last| is_wanted(last)) {
-                    let whole = format!("{}::{}", token.text, rest.concat());
+                if rest.last().is_some_and(|last| is_wanted(last.text)) {
+                    let whole = format!("{}::{}", token.text, joined(&rest));
                     let (ty, name) = whole.rsplit_once("::").expect("it was just put there");
                     let mut list = self.list(Kind::Mention, token, ty.to_owned());
-                    list.names.push((name.to_owned(), list.at.clone()));
+                    list.names.push((name.to_owned(), self.span(token, &rest)));
                     self.lists.push(list);
                 }
             }
@@ -103,6 +111,10 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
 
     fn list(&self, kind: Kind, at: Token, ty: String) -> List {
         List { kind, at: self.source.span(at.range()), ty, names: Vec::new() }
+    }
+
+    fn span(&self, first: Token, rest: &[Token]) -> Span {
+        self.source.span(first.start..rest.last().unwrap_or(&first).range().end)
     }
 
     /// Reads up to the `)` that closes a bracket which is already open.
@@ -119,7 +131,7 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
         arguments
     }
 
-    fn add_label(&mut self, label: &str, at: Token) {
+    fn add_label(&mut self, label: &str, at: Span) {
         if let Some((_, switch)) = self.open.last_mut()
             && let Some((ty, name)) = label.rsplit_once("::")
         {
@@ -127,13 +139,13 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
             if ty.len() > switch.ty.len() {
                 switch.ty = ty.to_owned();
             }
-            switch.names.push((name.to_owned(), self.source.span(at.range())));
+            switch.names.push((name.to_owned(), at));
         }
     }
 
-    fn leave_open(&mut self) {
+    fn set_kind(&mut self, kind: Kind) {
         if let Some((_, switch)) = self.open.last_mut() {
-            switch.kind = Kind::OpenSwitch;
+            switch.kind = kind;
         }
     }
 
@@ -159,12 +171,12 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
     fn expand(&mut self, name: Token) {
         let arguments = if self.take("(") { self.arguments() } else { Vec::new() };
         let Macro { parameters, labels } = &self.macros[name.text];
-        let filled = |piece: &&'a str| {
-            let index = parameters.iter().position(|parameter| parameter == piece);
-            index.and_then(|index| arguments.get(index)).map_or(*piece, String::as_str)
+        let filled = |piece: &Token<'a>| {
+            let index = parameters.iter().position(|parameter| *parameter == piece.text);
+            index.and_then(|index| arguments.get(index)).map_or(piece.text, String::as_str)
         };
         let labels: Vec<String> = labels.iter().map(|it| it.iter().map(filled).collect()).collect();
-        labels.iter().for_each(|label| self.add_label(label, name));
+        labels.iter().for_each(|label| self.add_label(label, self.span(name, &[])));
     }
 
     /// `enum class A : uint8_t { kB, kC = 1 }`, or `enum A { b = 0; c = 1; }`.
@@ -192,13 +204,17 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
 }
 
 /// The pieces of a name such as `core::Access::k##NAME`, without the `##`.
-fn path<'a>(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Vec<&'a str> {
+fn path<'a>(tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Vec<Token<'a>> {
     let (mut pieces, mut wants_word) = (Vec::new(), true);
     while let Some(token) =
         tokens.next_if(|it| matches!(it.text, "::" | "##") || (wants_word && it.is_word()))
     {
         wants_word = !token.is_word();
-        pieces.extend((token.text != "##").then_some(token.text));
+        pieces.extend((token.text != "##").then_some(token));
     }
     pieces
+}
+
+fn joined(pieces: &[Token]) -> String {
+    pieces.iter().map(|piece| piece.text).collect()
 }

@@ -140,7 +140,12 @@ impl Checker<'_> {
                 }
                 ")" | "]" | "}" | ">" => {
                     if source.text[token.start..].starts_with(">>") {
-                        self.replace(&at(), "`>>`, which it takes for a shift", "write `> >`", "> ");
+                        self.replace(
+                            &at(),
+                            "`>>`, which it takes for a shift",
+                            "write `> >`",
+                            "> ",
+                        );
                     }
                     open.pop();
                 }
@@ -192,7 +197,11 @@ impl Checker<'_> {
                 self.attributes(&parameter.attributes, Bearer::Parameter);
                 let is_const = parameter.attributes.iter().any(|it| it.name.text() == "const");
                 if is_const && parameter.name.is_none() {
-                    self.refuse(&parameter.ty.name, "a `@const` parameter without a name", "name it");
+                    self.refuse(
+                        &parameter.ty.name,
+                        "a `@const` parameter without a name",
+                        "name it",
+                    );
                 }
             }
             let constraints = decl.explicit.iter().chain(&decl.implicit);

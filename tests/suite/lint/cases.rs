@@ -36,12 +36,14 @@ fn checklist(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
 #[test]
 fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
     let open = |names| switch("core::Fruit::k", names, "default: break;");
-    let proto = "enum Fruit {\n apple = 0;\n pear = 1;\n plum_red = 2;\n plum_blue = 3;\n fig = 4;\n}\n";
+    let proto =
+        "enum Fruit {\n apple = 0;\n pear = 1;\n plum_red = 2;\n plum_blue = 3;\n fig = 4;\n}\n";
     let sandbox = orchard(&[
         ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),
         ("src/tint/complete.cc", &open(&ALL)),
         ("src/tint/fruit.proto", proto),
         ("src/tint/plums.cc", &open(&["PlumRed", "PlumBlue"])),
+        ("src/tint/trap.cc", &switch("core::Fruit::k", &["Fig"], "default: { TINT_ICE(); }")),
         ("src/tint/few.cc", &open(&["Apple"])),
         ("src/tint/unrelated.cc", &switch("Orchard::Fruit::k", &["Early", "Late"], "")),
     ]);
@@ -52,6 +54,7 @@ fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
         "fruit.proto:1:1: `enum Fruit`",
         "complete.cc:2:3: a switch that names every other entry",
         "perhaps also plums.cc:2:3: a switch that names 2 of 5 entries",
+        "perhaps also trap.cc:2:3: a switch that fails on all but 1 of 5 entries",
     ];
     assert_eq!(checklist(&sandbox, SINCE), expected);
     assert_eq!(checklist(&sandbox, "lint"), expected);
@@ -61,6 +64,17 @@ fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
     assert_eq!(checklist(&sandbox, SINCE), expected[2..]);
     sandbox.edit("src/tint/complete.cc", "default:", "case core::Fruit::kPlumGreen: default:");
     sandbox.run("lint --strict --since HEAD").exits(0);
+}
+
+#[test]
+fn an_internal_entry_is_wanted_only_where_the_build_fails_without_it() {
+    let sandbox = orchard(&[
+        ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),
+        ("src/tint/complete.cc", &switch("core::Fruit::k", &ALL, "default: break;")),
+        ("src/tint/copy.cc", &switch("pb::Fruit::", &ALL, "")),
+    ]);
+    add_entry(&sandbox, "@internal __pip");
+    assert_eq!(checklist(&sandbox, SINCE), ["closed.cc:2:3: a switch without `default`"]);
 }
 
 #[test]
@@ -114,7 +128,10 @@ fn an_entry_that_is_gone_must_go_from_cases_and_tests() {
     ]);
     sandbox.edit(CORE, " fig }", " }");
     for arguments in [SINCE, "lint"] {
-        assert_eq!(checklist(&sandbox, arguments), ["print.cc:7:5: 1 use", "print_test.cc:1:10: 2 uses"]);
+        assert_eq!(
+            checklist(&sandbox, arguments),
+            ["print.cc:7:5: 1 use", "print_test.cc:1:10: 2 uses"]
+        );
     }
     sandbox.run(SINCE).says("`core::Fruit` has no entry `kFig`");
 }

@@ -133,7 +133,10 @@ fn make<T: mass>() -> T
 #[test]
 fn a_matcher_is_not_used_by_an_entry_of_its_name() {
     let def = "enum mode { fast exact }\nmatch fast: mode.fast\n";
-    assert_eq!(warnings(&Sandbox::with(&[("a.def", def)]), "lint a.def"), ["unused-matcher a.def:2"]);
+    assert_eq!(
+        warnings(&Sandbox::with(&[("a.def", def)]), "lint a.def"),
+        ["unused-matcher a.def:2"]
+    );
 }
 
 const ROWS: &str = "type gram\ntype row<N: num, T>\ntype pair<T>\n";

@@ -56,19 +56,15 @@ enum class BuiltinFn {
     kLast,
 };
 "#;
-    let sandbox = checkout(&[
-        (CORE, "fn last()\n"),
-        ("src/tint/lang/core/builtin_fn.h.tmpl", template),
-    ]);
+    let sandbox =
+        checkout(&[(CORE, "fn last()\n"), ("src/tint/lang/core/builtin_fn.h.tmpl", template)]);
     both_refuse(&sandbox, "`kLast` would stand twice");
     sandbox.run("lint core").exits(2).says("`kLast` would stand twice");
 }
 
 #[test]
 fn an_include_that_the_build_stage_cannot_find() {
-    let sandbox = checkout(&[
-        ("src/tint/pack/pack.cc", "#include \"src/tint/pack/gone.h\"\n"),
-    ]);
+    let sandbox = checkout(&[("src/tint/pack/pack.cc", "#include \"src/tint/pack/gone.h\"\n")]);
     both_refuse(&sandbox, "src/tint/pack/gone.h");
 }
 

@@ -40,7 +40,8 @@ const CORE: &str = "src/tint/lang/core/core.def";
 
 /// The least checkout in which every stage runs, plus `files`.
 fn checkout(files: &[(&str, &str)]) -> Sandbox {
-    let build = [("src/tint/externals.json", "{}"), ("tools/src/cmd/gen/build/BUILD.txt.tmpl", "x")];
+    let build =
+        [("src/tint/externals.json", "{}"), ("tools/src/cmd/gen/build/BUILD.txt.tmpl", "x")];
     Sandbox::checkout(&[&build, files].concat())
 }
 

@@ -85,8 +85,15 @@ fn an_edit_that_multiplies_the_tests_of_a_builtin_is_reported() {
     let sandbox = committed(project(mix));
     append(&sandbox, "wgsl.def", TWICE);
     assert_eq!(warnings(&sandbox, SINCE), [""; 0]);
-    sandbox.edit("wgsl.def", "A, A, A, A, A, A)", "number, number, number, number, number, number)");
-    sandbox.run(SINCE).says("the tests of `mix` grow from 4 to 256").says("1 warning (1 test-growth)");
+    sandbox.edit(
+        "wgsl.def",
+        "A, A, A, A, A, A)",
+        "number, number, number, number, number, number)",
+    );
+    sandbox
+        .run(SINCE)
+        .says("the tests of `mix` grow from 4 to 256")
+        .says("1 warning (1 test-growth)");
 }
 
 const TEMPLATE: &str = r#"{{- $I := LoadIntrinsics "src/tint/lang/core/core.def" -}}

@@ -29,7 +29,7 @@ fn each_construct_is_reported_at_its_line() {
         "fn j(@const gram)",
         "type scale<T: mass>",
         "type early<T: late> type late",
-        "match heavy: mass | crate",
+        "match heavy: mass",
         "type row<N: num> fn i(row<3>)",
         "import \"more.def\" import \"more.def\"",
     ];
