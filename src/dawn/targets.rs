@@ -80,11 +80,11 @@ pub fn may_notice(rules: &BuildRules, path: &str, old: &[u8], new: &[u8]) -> boo
 }
 
 impl Targets {
-    /// Empty for a checkout without BUILD files.
-    pub fn new(inputs: &Inputs, checkout: &Checkout) -> Result<Self> {
-        if !checkout.has_build_files {
+    /// Empty unless it is a checkout with BUILD files.
+    pub fn new(inputs: &Inputs, checkout: Option<&Checkout>) -> Result<Self> {
+        let Some(checkout) = checkout.filter(|it| it.has_build_files) else {
             return Ok(Self::default());
-        }
+        };
         let rules = BuildRules::new(inputs, &checkout.build)?;
         let Graph { layout, externals, configuration, links, .. } = &Graph::new(inputs, &rules)?;
         let files = layout.files.iter().map(|file| {

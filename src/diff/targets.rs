@@ -47,11 +47,7 @@ pub fn may_differ(old: &Side, new: &Side, differing: &[String]) -> bool {
 }
 
 pub fn compare(old: &Side, new: &Side) -> Result<BuildChanges> {
-    let read = |side: &Side| {
-        let workspace = &side.snapshot.workspace;
-        let targets = workspace.checkout.as_ref().map(|it| Targets::new(&workspace.inputs, it));
-        blame(side.name, targets.transpose()).map(Option::unwrap_or_default)
-    };
+    let read = |side: &Side| blame(side.name, side.snapshot.targets());
     let (old, new) = rayon::join(|| read(old), || read(new));
     let (old, new) = (&old?, &new?);
     let mut changes = BuildChanges::default();

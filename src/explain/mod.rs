@@ -1,256 +1,151 @@
-//! From a generated file to where it comes from, and from a builtin to its tests.
+//! Says what a name, a place or a generated file is, and where it comes from.
 
-use crate::base::{Diagnostic, HashMap, Result, paths};
-use crate::def::{Group, Intrinsic, Overload, OverloadId};
-use crate::derive::{Language, Permutation, signature};
-use crate::output::plan::Subject;
-use crate::output::{self, Was};
-use crate::rules::{Exclusion, Rule};
-use crate::snapshot::Snapshot;
-use crate::snapshot::{Loaded, Trial};
+mod builtins;
+mod declarations;
+mod files;
+mod skips;
+mod targets;
+
+pub use builtins::{Builtin, Cause, Excluder, OverloadTests, Reason, builtins, judged};
+pub use declarations::Declaration;
+pub use files::{About, File, Origin, State, is_test, tests};
+pub use targets::{Dependency, Member, TargetFacts, dependency};
+
+use crate::base::{Diagnostic, Result, Span, paths};
+use crate::dawn::targets::Targets;
+use crate::def::Model;
+use crate::snapshot::{Loaded, Snapshot};
 use crate::workspace::Stage;
-use globset::{GlobBuilder, GlobSet};
-use indexmap::IndexMap;
 
-pub enum Explanation<'a> {
-    Files(Vec<File<'a>>),
-    /// One for each language that has the name.
-    Builtins(Vec<Builtin<'a>>),
+/// All that a question matches. One name can be a type and a constructor, in several languages.
+#[derive(Default)]
+pub struct Explanation<'a> {
+    pub files: Vec<File<'a>>,
+    pub declarations: Vec<Declaration<'a>>,
+    pub builtins: Vec<Builtin<'a>>,
+    pub members: Vec<Member>,
+    pub targets: Vec<TargetFacts>,
+    pub dependency: Option<Dependency>,
 }
 
-pub struct File<'a> {
-    /// From the root.
-    pub path: String,
-    pub template: String,
-    pub state: State,
-    /// What it tests, or what it did before a rule took that away.
-    pub origin: Option<Origin<'a>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
-    UpToDate,
-    Stale,
-    Missing,
-    HandWritten,
-    Orphan,
-}
-
-pub struct Origin<'a> {
-    pub language: &'a Language,
-    pub permutation: &'a Permutation,
-    pub excluded_by: Option<Excluder<'a>>,
-}
-
-/// A `[drop]` or `[omit]` rule.
-#[derive(Clone, Copy)]
-pub struct Excluder<'a> {
-    pub section: &'static str,
-    pub rule: &'a Rule<Exclusion>,
-}
-
-pub struct Builtin<'a> {
-    pub language: &'a Language,
-    pub name: &'a str,
-    /// If not, its overloads were not permuted.
-    pub is_tested: bool,
-    pub overloads: Vec<OverloadTests<'a>>,
-}
-
-pub struct OverloadTests<'a> {
-    pub overload: &'a Overload,
-    /// Each permutation that has tests, with their paths.
-    pub tested: Vec<(&'a Permutation, Vec<String>)>,
-    /// The others, by the rule that excludes them; under `None`, those that the templates skip.
-    pub untested: Vec<(Option<Excluder<'a>>, Vec<&'a Permutation>)>,
-    /// Why it was not permuted at all.
-    pub too_large: Option<String>,
-}
-
-/// `what` is the name of an intrinsic, a hash, or the end of a path from the root.
-pub fn explain<'a>(snapshot: &'a Snapshot, what: &str) -> Result<Explanation<'a>> {
-    let languages = snapshot.languages()?;
-    let intrinsics = || {
-        languages
-            .iter()
-            .flat_map(|&it| it.language.model.intrinsics.iter().map(move |each| (it, each)))
-    };
-    let named: Vec<_> = intrinsics().filter(|(_, intrinsic)| *intrinsic.name == *what).collect();
-    if !named.is_empty() {
-        let trial = snapshot.tests([what], None)?;
-        let builtins =
-            named.into_iter().map(|(loaded, intrinsic)| builtin(&trial, loaded, intrinsic));
-        return Ok(Explanation::Builtins(builtins.collect()));
+impl Explanation<'_> {
+    fn found(self) -> Option<Self> {
+        let Self { files, declarations, builtins, members, targets, .. } = &self;
+        let count = files.len() + declarations.len() + builtins.len() + members.len();
+        (count + targets.len() > 0).then_some(self)
     }
-    if !is_hash(what) && !what.contains(['/', '.']) {
-        let error = Diagnostic::error(format!("there is no builtin `{what}`"))
-            .help("give a builtin's name, a generated file's path, or a test's hash")
-            .suggest(what, intrinsics().map(|(_, intrinsic)| &*intrinsic.name));
-        return Err(error.into());
+}
+
+/// `what` is a name, a hash, or the end of a path from the root. `line` is one of that file.
+pub fn explain<'a>(
+    snapshot: &'a Snapshot,
+    what: &str,
+    line: Option<usize>,
+) -> Result<Explanation<'a>> {
+    let of_files = |files| Explanation { files, ..Explanation::default() }.found();
+    if what.ends_with(".def") {
+        return at_line(snapshot, what, line);
     }
-    let files = files(snapshot, &languages, what)?;
-    if files.is_empty() {
-        let error = Diagnostic::error(format!(
-            "no generated test or source, and no orphan, matches `{what}`"
-        ));
-        return Err(error.help("`defgen explain BUILTIN` lists the tests of a builtin").into());
-    }
-    Ok(Explanation::Files(files))
-}
-
-fn is_hash(word: &str) -> bool {
-    word.len() == signature::hash("").len() && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-/// Whether a file is named as generated tests are.
-pub fn is_test(path: &str) -> bool {
-    words(paths::file_name(path)).any(is_hash)
-}
-
-fn words(path: &str) -> impl Iterator<Item = &str> {
-    path.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
-fn files<'a>(snapshot: &Snapshot, languages: &[Loaded<'a>], what: &str) -> Result<Vec<File<'a>>> {
-    // What a compiler made of a test is explained by the test.
-    let what = what.split_once(output::COMPANION).map_or(what, |(test, _)| test);
-    let only = Some(filter(what)?);
-    if !is_test(what) {
-        return on_disk(snapshot.run(&[Stage::Sources, Stage::Tests], only)?, languages);
-    }
-    let is_in_path = |name: &str| words(what).any(|word| word == name);
-    let mut builtins = languages.iter().flat_map(|it| it.language.model.group(Group::Builtins));
-    if builtins.any(|builtin| is_in_path(&builtin.name)) {
-        let trial = snapshot.tests(words(what), only.clone())?;
-        // Only a run of everything can tell that nothing generates a file.
-        if !trial.contents.outputs.is_empty() {
-            return on_disk(trial, languages);
+    // A name such as `facade` looks like a hash, and `/` like a path.
+    let is_path = what.contains(['/', '.']) && what.contains(char::is_alphanumeric);
+    if !(is_path && is_test(what)) {
+        let languages = snapshot.languages()?;
+        let declarations = declarations::matching(&languages, |_, name| name.is(what));
+        let builtins = builtins(snapshot, what.strip_prefix("op ").unwrap_or(what))?;
+        if let Some(found) = (Explanation { declarations, builtins, ..Default::default() }).found()
+        {
+            return Ok(found);
         }
     }
-    on_disk(snapshot.run(&[Stage::Tests], only)?, languages)
-}
-
-fn filter(what: &str) -> Result<GlobSet> {
-    let text = globset::escape(what.trim_start_matches("./"));
-    let globs = match what {
-        _ if is_hash(what) => vec![format!("**/*{}*", text.to_lowercase())],
-        _ => vec![format!("**/{text}"), format!("**/{text}.*")],
-    };
-    let globs = globs.iter().map(|glob| GlobBuilder::new(glob).literal_separator(true).build());
-    let set = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
-    Ok(set.map_err(|error| {
-        Diagnostic::error(format!("cannot look for `{what}`: {}", error.kind()))
-    })?)
-}
-
-/// The trial's outputs, and the orphans that pass its filter.
-fn on_disk<'a>(trial: Trial, languages: &[Loaded<'a>]) -> Result<Vec<File<'a>>> {
-    let tested: Vec<_> = languages.iter().filter(|&&it| trial.tests_language(it)).collect();
-    let planned = trial.contents.outputs.iter().map(|output| File {
-        path: output.path.clone(),
-        template: output.header.template.clone(),
-        state: State::UpToDate,
-        origin: output.subject.as_ref().and_then(|subject| {
-            let mut declaring = languages.iter().filter(|it| is_below_out(it, &output.path));
-            declaring.find_map(|loaded| origin_of(loaded.language, subject))
-        }),
-    });
-    let mut files: Vec<_> = planned.collect();
-    let root = trial.workspace.inputs.root().to_owned();
-    let comparison = output::Destination::new(trial.workspace.settings.header.clone(), root)?
-        .compare(&trial.workspace.inputs, &trial.plan, trial.contents)?;
-    for update in comparison.updates {
-        if let Ok(index) = files.binary_search_by(|file| file.path.cmp(&update.path)) {
-            files[index].state = match update.was {
-                Was::Missing => State::Missing,
-                Was::Stale => State::Stale,
-                Was::HandWritten => State::HandWritten,
-            };
-        }
-    }
-    files.extend(comparison.orphans.into_iter().map(|orphan| {
-        let mut declaring = tested.iter().filter(|it| is_below_out(it, &orphan.path));
-        let origin = declaring.find_map(|loaded| former_origin(loaded.language, &orphan.path));
-        File { path: orphan.path, template: orphan.template, state: State::Orphan, origin }
-    }));
-    Ok(files)
-}
-
-fn is_below_out(loaded: &Loaded, path: &str) -> bool {
-    loaded.entry.rendering().is_none_or(|it| paths::below(&it.out, path).is_some())
-}
-
-/// The subject comes from another reading of the file, so only its place can be compared.
-fn declares(overload: &Overload, subject: &Subject) -> bool {
-    let (ours, theirs) = (&overload.decl.name, &subject.declared_at);
-    ours.range() == theirs.range() && ours.source().path == theirs.source().path
-}
-
-fn origin_of<'a>(language: &'a Language, subject: &Subject) -> Option<Origin<'a>> {
-    let id = language.builtin_overloads().find(|&id| declares(&language.model[id], subject))?;
-    let kept = &language.permutations(id).ok()?.kept;
-    let permutation = kept.iter().find(|each| each.signature == subject.signature)?;
-    Some(Origin { language, permutation, excluded_by: None })
-}
-
-/// The permutation whose builtin and hash an orphan's path names, if it is still declared.
-fn former_origin<'a>(language: &'a Language, path: &str) -> Option<Origin<'a>> {
-    let is_in_path = |name: &str| words(path).any(|word| word == name);
-    let overloads =
-        language.builtin_overloads().filter(|&id| is_in_path(language.model[id].name()));
-    let mut judged = overloads.filter_map(|id| judged(language, id).ok()).flatten();
-    let (permutation, excluded_by) = judged.find(|(each, _)| is_in_path(&each.hash))?;
-    Some(Origin { language, permutation, excluded_by })
-}
-
-/// Every permutation of an overload, with the rule that excludes it.
-pub fn judged(
-    language: &Language,
-    id: OverloadId,
-) -> Result<impl Iterator<Item = (&Permutation, Option<Excluder<'_>>)>> {
-    let (Language { model, rules, .. }, all) = (language, language.permutations(id)?);
-    let kept = all.kept.iter().map(|permutation| {
-        let rule = rules.omission(permutation.call(model));
-        (permutation, rule.map(|rule| Excluder { section: "omit", rule }))
-    });
-    let dropped = all.dropped.iter().map(|(index, permutation)| {
-        (permutation, Some(Excluder { section: "drop", rule: &rules.drop[*index] }))
-    });
-    Ok(kept.chain(dropped))
-}
-
-fn builtin<'a>(trial: &Trial, loaded: Loaded<'a>, intrinsic: &'a Intrinsic) -> Builtin<'a> {
-    let language = loaded.language;
-    let is_tested = intrinsic.group == Group::Builtins && trial.tests_language(loaded);
-    let mut paths: HashMap<&str, Vec<String>> = HashMap::default();
-    for output in trial.contents.outputs.iter().filter(|output| is_below_out(&loaded, &output.path))
+    if is_test(what)
+        && let Some(found) = of_files(tests(snapshot, what)?)
     {
-        let is_ours = |subject: &&Subject| {
-            intrinsic.overloads.iter().any(|&id| declares(&language.model[id], subject))
-        };
-        if let Some(subject) = output.subject.as_ref().filter(is_ours) {
-            paths.entry(&subject.signature).or_default().push(output.path.clone());
-        }
+        return Ok(found);
     }
-    let overloads = intrinsic.overloads.iter().map(|&id| {
-        let overload = &language.model[id];
-        let (mut tested, mut untested, mut too_large) = (Vec::new(), IndexMap::new(), None);
-        match is_tested.then(|| judged(language, id)) {
-            None => {}
-            Some(Err(errors)) => too_large = errors.0.into_iter().next().map(|it| it.message),
-            Some(Ok(judged)) => {
-                for (permutation, excluder) in judged {
-                    if let Some(paths) = paths.get(&*permutation.signature) {
-                        tested.push((permutation, paths.clone()));
-                    } else {
-                        let key = excluder.map(|excluder| (excluder.section, &excluder.rule.id));
-                        untested.entry(key).or_insert((excluder, Vec::new())).1.push(permutation);
-                    }
-                }
-            }
-        }
-        OverloadTests { overload, tested, untested: untested.into_values().collect(), too_large }
+    let is_build_file = paths::file_name(what).starts_with("BUILD.");
+    if is_path
+        && !is_build_file
+        && let Some(found) = of_files(files::of_stage(snapshot, Stage::Sources, what)?)
+    {
+        return Ok(found);
+    }
+
+    let graph = snapshot.targets();
+    let mut found =
+        graph.as_ref().map(|all| targets::matching(all, what, line)).unwrap_or_default();
+    if is_path
+        && (is_build_file || (graph.is_ok() && found.members.len() + found.targets.len() == 0))
+    {
+        found.files = files::of_stage(snapshot, Stage::Build, what)?;
+    }
+    if let Some(found) = found.found() {
+        return Ok(found);
+    }
+    if is_path
+        && !is_test(what)
+        && let Some(found) = of_files(files::of_stage(snapshot, Stage::Tests, what)?)
+    {
+        return Ok(found);
+    }
+    Err(unknown(&snapshot.languages()?, what, is_path, &graph).into())
+}
+
+fn unknown(languages: &[Loaded], what: &str, is_path: bool, graph: &Result<Targets>) -> Diagnostic {
+    let mut error = match is_path || is_test(what) {
+        true => Diagnostic::error(format!("no generated file, and no orphan, matches `{what}`"))
+            .help("`defgen explain BUILTIN` lists the tests of a builtin"),
+        false => Diagnostic::error(format!("nothing is named `{what}`"))
+            .help("give a name from the definitions, a FILE.def:LINE, a generated file, a test's hash, or a target"),
+    };
+    if let Err(errors) = graph {
+        error = error.note(format!("the build targets are not known: {}", errors.0[0]));
+    }
+    let declared = languages.iter().flat_map(|it| names(&it.language.model));
+    let targets = graph.iter().flat_map(|graph| &graph.all).map(|target| &*target.name);
+    error.suggest(what, declared.chain(targets))
+}
+
+fn names(model: &Model) -> impl Iterator<Item = &str> {
+    let intrinsics = model.intrinsics.iter().map(|intrinsic| &*intrinsic.name);
+    intrinsics.chain(declarations::all(model).map(|declared| declared.name.text()))
+}
+
+/// Whether `tail` is `path`, or its last parts.
+fn ends_in(path: &str, tail: &str) -> bool {
+    let start = path.strip_suffix(tail.trim_start_matches("./"));
+    start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
+}
+
+/// The declarations on a line of a `.def` file.
+fn at_line<'a>(snapshot: &'a Snapshot, file: &str, line: Option<usize>) -> Result<Explanation<'a>> {
+    let languages = snapshot.languages()?;
+    let mut texts = languages.iter().flat_map(|loaded| &loaded.language.model.texts);
+    if !texts.any(|text| ends_in(&text.source.path, file)) {
+        return Err(Diagnostic::error(format!("no language of the project reads `{file}`")).into());
+    }
+    let line = line.ok_or_else(|| {
+        Diagnostic::error(format!("`{file}` needs a line")).help(format!("write `{file}:LINE`"))
+    })?;
+    let covers = |span: &Span| {
+        let lines = || span.line_column().0..=span.source().line_column(span.range().end).0;
+        ends_in(&span.source().path, file) && lines().contains(&line)
+    };
+    let mut declarations = declarations::matching(&languages, |whole, _| covers(whole));
+    // On the line of an entry, that is meant and not its enum.
+    if declarations.iter().any(|it| it.kind == "entry") {
+        declarations.retain(|it| it.at.line_column().0 == line);
+    }
+    let overloads = languages.iter().flat_map(|loaded| &loaded.language.model.overloads);
+    let names: indexmap::IndexSet<_> =
+        overloads.filter(|overload| covers(&overload.decl.span)).map(|it| it.name()).collect();
+    let mut found = Explanation { declarations, ..Explanation::default() };
+    for name in names {
+        found.builtins.extend(builtins(snapshot, name)?);
+    }
+    found.builtins.retain_mut(|builtin| {
+        builtin.overloads.retain(|each| covers(&each.overload.decl.span));
+        !builtin.overloads.is_empty()
     });
-    Builtin { language, name: &intrinsic.name, is_tested, overloads: overloads.collect() }
+    let nothing = || Diagnostic::error(format!("no declaration stands on line {line} of `{file}`"));
+    Ok(found.found().ok_or_else(nothing)?)
 }

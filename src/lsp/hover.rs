@@ -7,7 +7,7 @@ use super::trial;
 use crate::base::{Span, names, paths};
 use crate::def::shape::Shaped;
 use crate::def::{Group, Model, Overload, OverloadId};
-use crate::explain::{self, Explanation};
+use crate::explain;
 use crate::render::tera::escape;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
@@ -150,9 +150,7 @@ fn tests(
         return Some(BTreeMap::new());
     }
     let snapshot = trial::snapshot(reading.unit, session.editor.texts()).ok()?;
-    let Ok(Explanation::Builtins(builtins)) = explain::explain(&snapshot, overload.name()) else {
-        return None;
-    };
+    let builtins = explain::builtins(&snapshot, overload.name()).ok()?;
     let place = |it: &Overload| (it.decl.name.range(), home.path_of(&it.decl.name));
     let overloads = builtins.into_iter().flat_map(|builtin| builtin.overloads);
     let mut tests = BTreeMap::<_, Vec<_>>::new();

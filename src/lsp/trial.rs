@@ -7,7 +7,7 @@ use super::symbols::Places;
 use super::unit::Unit;
 use crate::base::inputs::Disk;
 use crate::base::{Result, Span, paths};
-use crate::explain::{self, Explanation};
+use crate::explain;
 use crate::project;
 use crate::snapshot::{Snapshot, blank};
 use std::collections::BTreeMap;
@@ -52,11 +52,9 @@ pub fn origin(session: &Session, test: &Path) -> Option<(PathBuf, Span)> {
     let name = Some(paths::display(&root, test)).filter(|name| explain::is_test(name))?;
     let unit = session.units().find(|unit| unit.home.root == root && unit.home.lone.is_none())?;
     let found = snapshot(unit, session.editor.texts()).and_then(|snapshot| {
-        let Explanation::Files(files) = explain::explain(&snapshot, &name)? else {
-            return Ok(None);
-        };
+        let files = explain::tests(&snapshot, &name)?;
         let origin = files.iter().find_map(|file| file.origin.as_ref());
-        Ok(origin.map(|it| it.language.model[it.permutation.overload].decl.name.clone()))
+        Ok(origin.map(|it| it.overload.decl.name.clone()))
     });
     let Ok(Some(declared_at)) = found else {
         let why = found.err().map_or("none declares it any more".into(), |it| it.to_string());

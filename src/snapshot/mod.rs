@@ -6,6 +6,7 @@ pub use trial::{Trial, Variation, blank, is_template};
 
 use crate::base::inputs::{Inputs, Store};
 use crate::base::{Diagnostics, Result, paths};
+use crate::dawn::targets::Targets;
 use crate::derive::Language;
 use crate::git::{Repository, Revision};
 use crate::output::COMPANION;
@@ -95,6 +96,10 @@ impl Snapshot {
             .par_iter()
             .map(|entry| Ok(Loaded { entry, language: self.workspace.load(entry)? }));
         Diagnostics::gather(loaded.collect::<Vec<_>>())
+    }
+
+    pub fn targets(&self) -> Result<Targets> {
+        Targets::new(&self.workspace.inputs, self.workspace.checkout.as_ref())
     }
 
     pub fn languages(&self) -> Result<Vec<Loaded<'_>>> {

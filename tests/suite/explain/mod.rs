@@ -1,8 +1,24 @@
 //! `explain`, and what a check says about renamed tests.
 
-use crate::lint::{TWICE, answer, project};
+mod checkout;
+mod names;
+
 use crate::support::Sandbox;
-use serde_json::json;
+use serde_json::{Value, json};
+
+const SETTINGS: &str = "[languages.wgsl]\ndef = 'wgsl.def'\nout = 'out'\n";
+const TWICE: &str = "implicit(T: number) fn twice(value: T) -> T\n";
+
+fn project(declarations: &str) -> Sandbox {
+    let def = format!("type i32\ntype f32\nmatch number: f32 | i32\n{declarations}");
+    Sandbox::with(&[("defgen.toml", SETTINGS), ("wgsl.def", &def)])
+}
+
+#[track_caller]
+fn answer(sandbox: &Sandbox, arguments: &str) -> Value {
+    serde_json::from_str(&sandbox.run(&format!("{arguments} --format json")).exits(0).stdout)
+        .unwrap()
+}
 
 /// The path of the `var` test of `twice` for `f32`.
 fn test_of_twice(sandbox: &Sandbox) -> String {
@@ -48,6 +64,46 @@ fn a_dropped_permutation_and_its_orphan_name_the_rule() {
     sandbox.run(&format!("explain {path}")).exits(0).says("an orphan").says("drop.floats");
     sandbox.edit("wgsl.def", "twice", "double");
     sandbox.run(&format!("explain {path}")).exits(0).says("an orphan").never_says("drop.floats");
+}
+
+#[test]
+fn tests_that_no_rule_excludes_are_missing_for_a_stated_reason() {
+    let sandbox = project(&format!("{TWICE}fn half(f32)\ntype opaque fn odd(opaque)\n"));
+    sandbox.run("explain odd").says("left out because the rules cannot spell `opaque`");
+    sandbox.write("defgen.toml", format!("{SETTINGS}tests = ['half']"));
+    sandbox
+        .run("explain twice")
+        .says("the language's setting `tests` does not name them (defgen.toml:4)");
+    sandbox.write("defgen.toml", format!("{SETTINGS}outputs = ['enum']"));
+    sandbox.run("explain twice").says("not tested").says("`outputs` lack `tests` (defgen.toml:4)");
+}
+
+#[test]
+fn a_conformance_test_says_what_must_happen_and_why() {
+    let sandbox = project(&format!("type bool\n{TWICE}op /(f32, f32) -> f32\n"));
+    sandbox.write("defgen.toml", format!("{SETTINGS}outputs = ['tests', 'conformance']"));
+    sandbox.run("").exits(0);
+    for (name, folder, line) in [("twice", "twice", 5), ("/", "op_slash", 6)] {
+        let mut on_disk = Vec::from_iter(sandbox.snapshot().into_keys());
+        on_disk.retain(|path| {
+            ["accept", "reject"].iter().any(|it| path.contains(&format!("/{it}/{folder}/")))
+        });
+        let builtin = answer(&sandbox, &format!("explain {name}"))["builtins"][0].take();
+        let listed = builtin["overloads"][0]["conformance"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(listed.iter().map(|it| it["path"].as_str().unwrap())), on_disk);
+
+        let path = on_disk.last().unwrap();
+        let hash = path.rsplit('/').next().unwrap().trim_end_matches(".wgsl");
+        for what in [path, hash] {
+            let origin = answer(&sandbox, &format!("explain {what}"))["files"][0]["origin"].take();
+            assert_eq!(origin["place"]["line"], line);
+            assert_eq!(origin["conformance"]["verdict"], "reject");
+            let why = origin["conformance"]["why"].as_str().unwrap();
+            assert!(sandbox.read(path).contains(why.lines().next().unwrap()), "{why}");
+        }
+        sandbox.run(&format!("explain {path}")).says("must reject");
+    }
+    sandbox.run("explain twice").says("1 overload, 4 tests, ").says(" to reject: ");
 }
 
 #[test]
