@@ -156,7 +156,7 @@ impl Builder<'_> {
 /// Its `@display`, as [`table::Symbol::display`] holds it.
 fn display_format(ty: &Type) -> String {
     let parts = ty.display.iter().map(|part| match part {
-        DisplayPart::Text(text) => Some(text.clone()).filter(|text| !text.contains('{')),
+        DisplayPart::Text(text) => Some(text.clone()).filter(|text| !text.contains(['{', '}'])),
         DisplayPart::Template(name) => {
             let (letter, _) =
                 ('a'..='z').zip(&ty.templates).find(|(_, each)| *each.name == **name)?;

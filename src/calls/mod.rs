@@ -28,14 +28,10 @@ pub struct Resolver<'a> {
 /// What a call resolved to. Its types are free of aliases.
 pub struct Choice {
     pub overload: OverloadId,
-    /// For each template parameter, its value if the call gives it one.
-    pub bindings: Vec<Option<Ty>>,
     /// The types that the arguments convert to.
     pub parameters: Vec<Ty>,
     pub returns: Option<Ty>,
     pub stages: Stages,
-    /// Whether the result is known at compile time.
-    pub is_const: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,14 +77,9 @@ impl<'a> Resolver<'a> {
     fn choice(&self, resolved: &Resolved) -> Choice {
         Choice {
             overload: OverloadId(resolved.overload_index() as u32),
-            bindings: resolved
-                .bindings()
-                .map(|(_, ty)| ty.map(|ty| self.lift(ty.words())))
-                .collect(),
             parameters: resolved.parameters().map(|each| self.lift(each.ty.words())).collect(),
             returns: resolved.result().map(|ty| self.lift(ty.words())),
             stages: resolved.stages().map(Into::into).collect(),
-            is_const: resolved.is_const(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! All that `defgen resolve` says of one call, as data. Its JSON is documented in `docs/resolve.md`.
+//! All that `defgen resolve` says of one call, as data. Its JSON is documented in `docs/resolver.md`.
 
 use super::Resolver;
 use super::runtime::parse::{ParseError, ParsedCall};

@@ -7,7 +7,9 @@ use crate::base::{Diagnostic, Diagnostics, Result, Source, limits, names};
 use crate::calls::Resolver;
 use crate::calls::report::{Chosen, Outcome, Report};
 use crate::calls::runtime::parse::ParseError;
+use crate::calls::runtime::print::Notation::Definition;
 use crate::calls::runtime::refusal::SHOWN;
+use serde_json::json;
 use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
@@ -54,7 +56,7 @@ fn describe(resolver: &Resolver, calls: &[String], console: &Console) -> Result<
     let reports: Vec<_> = reports.collect();
     errors.or(())?;
     if console.format == Format::Json {
-        console.json(&serde_json::json!({ "version": 1, "calls": reports }));
+        console.json(&json!({ "version": 1, "calls": reports }));
     } else {
         let texts = reports.iter().map(|report| printable(&text(report, console.verbose)));
         console.text(&Vec::from_iter(texts).join("\n"));
@@ -82,29 +84,47 @@ fn answer_lines(resolver: &Resolver, console: &Console) -> Result<bool> {
                 Diagnostic::error(format!("line {number} of standard input is too long")).into()
             );
         }
-        let line = String::from_utf8_lossy(&bytes);
-        let line = line.strip_suffix('\n').unwrap_or(&line);
-        let answer = resolver.table.answer(line);
-        if answer.is_err() {
-            are_all_accepted = false;
-            if first_unreadable.is_none() && !line.trim().is_empty() {
-                let error =
-                    resolver.table.parse_call(line).err().filter(|error| !error.is_unknown_callee);
-                first_unreadable =
-                    error.map(|error| format!("line {number} of standard input: {error}"));
-            }
+        if number == 1 && encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(_, size)| size == 2)
+        {
+            return Err(Diagnostic::error("standard input is UTF-16, and must be UTF-8").into());
         }
-        answers += &match (console.format, answer) {
-            (Format::Json, _) => match resolver.report(line) {
-                Ok(report) => serde_json::json!(report).to_string(),
-                Err(error) => serde_json::json!({ "call": line, "outcome": "unreadable", "message": error.message }).to_string(),
-            },
-            (_, Ok(result)) => result,
-            (_, Err(message)) => format!("error: {message}"),
+        let line = String::from_utf8_lossy(&bytes);
+        let answer = answer(resolver, &line);
+        are_all_accepted &= matches!(answer, Ok(Ok(_)));
+        if let Err(error) = &answer
+            && !(error.is_unknown_callee || line.trim().is_empty())
+        {
+            first_unreadable.get_or_insert(format!("line {number} of standard input: {error}"));
+        }
+        answers += &match answer {
+            _ if console.format == Format::Json => json_line(resolver, &line),
+            Ok(Ok(result)) => result,
+            Ok(Err(message)) | Err(ParseError { message, .. }) => format!("error: {message}"),
         };
         answers.push('\n');
     }
     first_unreadable.map_or(Ok(are_all_accepted), |message| Err(Diagnostic::error(message).into()))
+}
+
+/// The result type of the call, or else one line that says why it is refused.
+fn answer(resolver: &Resolver, line: &str) -> Result<Result<String, String>, ParseError> {
+    let (table, call) = (&resolver.table, resolver.table.parse_call(line)?);
+    Ok(match table.resolve(call.callee, &call.explicit, &call.arguments) {
+        Ok(resolved) => {
+            Ok(resolved.result().map_or("void".into(), |ty| table.type_text(ty, Definition)))
+        }
+        Err(refusal) => Err(refusal.summary(Definition)),
+    })
+}
+
+fn json_line(resolver: &Resolver, line: &str) -> String {
+    let report = match resolver.report(line) {
+        Ok(report) => json!(report),
+        Err(error) => {
+            json!({ "call": line.trim(), "outcome": "unreadable", "message": error.message })
+        }
+    };
+    report.to_string()
 }
 
 fn text(report: &Report, verbose: bool) -> String {

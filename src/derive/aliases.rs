@@ -65,7 +65,8 @@ impl Aliases {
         }
         for rule in &rules.families {
             let Some((name, parameters)) = Term::heading(&rule.id) else { continue };
-            let Some(&id) = binder.found.types.get(&*name) else { continue };
+            let id = binder.found.declared(&name).ok_or_else(|| unknown_type(&name, model));
+            let Some(id) = binder.found.keep(id, &rule.at) else { continue };
             let members = rule.body.iter().filter_map(|term| {
                 let meaning = binder.meaning(&name, &parameters, term, true);
                 binder.found.keep(meaning, &rule.at)

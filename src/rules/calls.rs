@@ -1,4 +1,4 @@
-//! The keys that say how calls resolve. `docs/resolve.md` explains them.
+//! The keys that say how calls resolve. `docs/resolver.md` explains them.
 
 use super::{Pattern, Rule, Rules};
 use crate::base::{Diagnostic, Diagnostics, Source, names};

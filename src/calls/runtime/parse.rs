@@ -1,6 +1,5 @@
 //! Reads types and calls in the notation of the definitions: `clamp(vec<3, f32>, const f32, f32)`.
 
-use super::print::Notation;
 use super::table::{Callee, Form, Kind, NUMBERS, Overload, TYPES, Table};
 use super::types::{self, Argument, MAX_WORDS, Type};
 use std::fmt;
@@ -40,17 +39,6 @@ impl Table {
     /// A bare name is that of a function, or else of a constructor; `fn`, `ctor` or `op` may say which.
     pub fn parse_call(&self, text: &str) -> Parsed<ParsedCall> {
         Parser::new(self, text).whole(Parser::call)
-    }
-
-    /// The result type of the call in `text` or `void`, or else one line that says what is wrong.
-    pub fn answer(&self, text: &str) -> Result<String, String> {
-        let call = self.parse_call(text).map_err(|error| error.message)?;
-        match self.resolve(call.callee, &call.explicit, &call.arguments) {
-            Ok(resolved) => Ok(resolved
-                .result()
-                .map_or("void".into(), |ty| self.type_text(ty, Notation::Definition))),
-            Err(refusal) => Err(refusal.summary(Notation::Definition)),
-        }
     }
 }
 

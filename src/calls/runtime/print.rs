@@ -41,11 +41,17 @@ impl Printer<'_> {
         }
         let Some(symbol) = table.symbol(word) else { return (word & !types::NUMBER).to_string() };
         let argument = |index| self.words(types::argument(words, index));
-        if self.notation == Notation::Definition || symbol.display == 0 {
+        let format = table.text(symbol.display);
+        // With a variable for `T`, `{T}{N}` would read as one unknown name.
+        let runs_together = format.match_indices("}{").any(|(at, _)| {
+            let index = (format.as_bytes()[at - 1] - b'a') as usize;
+            types::as_variable(types::argument(words, index)[0]).is_some()
+        });
+        if self.notation == Notation::Definition || format.is_empty() || runs_together {
             let arguments = angled((0..types::arity(word)).map(argument));
             return format!("{}{arguments}", table.text(symbol.name));
         }
-        let mut pieces = table.text(symbol.display).split('{');
+        let mut pieces = format.split('{');
         let start = pieces.next().unwrap_or_default().to_string();
         pieces.fold(start, |text, piece| {
             text + &argument((piece.as_bytes()[0] - b'a') as usize) + &piece[2..]

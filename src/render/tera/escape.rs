@@ -8,10 +8,9 @@ pub fn cpp_string(text: &str) -> String {
             '"' | '\\' => literal.extend(['\\', character]),
             // `??` could start a trigraph.
             '?' if literal.ends_with('?') => literal.push_str("\\?"),
-            _ if character.is_ascii_control() => {
-                literal.push_str(&format!("\\{:03o}", character as u8))
-            }
-            _ => literal.push(character),
+            ' '..='~' => literal.push(character),
+            // As bytes, the text is UTF-8 whatever the compiler's code page.
+            _ => literal.extend(character.to_string().bytes().map(|byte| format!("\\{byte:03o}"))),
         }
     }
     literal + "\""
@@ -19,7 +18,10 @@ pub fn cpp_string(text: &str) -> String {
 
 /// `text` as the rest of a `//` comment: on one line, and not continued by a final backslash.
 pub fn cpp_comment(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // Compilers warn of the characters that change the direction of writing.
+    let is_unfit =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let line = text.replace(is_unfit, " ").split_whitespace().collect::<Vec<_>>().join(" ");
     if line.ends_with('\\') || line.ends_with("??/") { line + " ." } else { line }
 }
 
