@@ -8,6 +8,9 @@ use crate::base::HashSet;
 use crate::def::syntax::ast::Kind;
 use crate::def::{Model, Overload, Target, TemplateKind, Ty};
 
+/// Compilers share code between types that are alike, so a new parameter meets this many of them.
+const MOST_ALIKE: usize = 24;
+
 /// The parameters that a builtin's overloads have had so far. Overloads repeat each other's, so a
 /// parameter meets every wrong type the first time, and after that only a sample.
 #[derive(Default)]
@@ -49,7 +52,8 @@ pub fn reject_all(seeds: &[Seed], met: &mut Met, trials: &mut Trials) {
             let most = match kind {
                 Change::Element if templates.is_empty() => many,
                 Change::Entry(_) if is_new => samples.max(2),
-                Change::Nesting | Change::Kind if is_covered && !is_new => continue,
+                Change::Alike if is_new => samples.max(MOST_ALIKE),
+                _ if kind.reshapes() && is_covered && !is_new => continue,
                 _ => samples,
             };
             is_covered |= change(seeds, Slot::Argument(index), kind, most, trials);
@@ -147,7 +151,7 @@ fn changes(seeds: &[Seed], slot: Slot, trials: &Trials) -> Vec<Change> {
     let mut all: Vec<_> =
         trials.neighbours.of(slot.ty(&seeds[0])).iter().map(|near| near.change).collect();
     all.dedup();
-    all.sort_by_key(|change| matches!(change, Change::Nesting | Change::Kind));
+    all.sort_by_key(|change| change.reshapes());
     all
 }
 
@@ -166,7 +170,8 @@ fn change(seeds: &[Seed], slot: Slot, kind: Change, most: usize, trials: &mut Tr
                 .sort_by_cached_key(|near| naming::lot(seed.lot ^ index as u64, [&near.ty.text]));
         }
         for near in neighbours {
-            let key = (near.part.clone(), twice && seed.is_const);
+            let new = if kind == Change::Alike { &near.part.name } else { &near.part.text };
+            let key = (new.clone(), twice && seed.is_const);
             let count = parts.iter().filter(|(_, is_const)| *is_const == key.1).count();
             if count >= most {
                 break;
@@ -190,7 +195,7 @@ fn replace(seeds: &[Seed], index: usize, trials: &mut Trials) {
     let elements = elements(trials);
     seeds.iter().any(|seed| {
         elements.iter().any(|(ty, _)| {
-            let far = Neighbour { ty: ty.clone(), change: Change::Kind, part: ty.clone() };
+            let far = Neighbour { ty: ty.clone(), change: Change::Container, part: ty.clone() };
             let (call, returns) = slot.filled(seed, ty, trials);
             trials.reject(seed, call, returns.as_ref(), || slot.difference(seed, &far, model))
         })

@@ -100,7 +100,13 @@ impl<'a> Finder<'a> {
         let mut trials = Trials::new(self.language, self.resolver, &self.neighbours);
         let mut met = mistakes::Met::default();
         for &id in overloads {
-            match seeds::choose(self.language.permutations(id)?, &trials) {
+            let omitted = self.language.rules.omission_of_all(&self.language.model[id]);
+            let seeds = match (self.language.permutations(id), omitted) {
+                // The error advises such a rule. Otherwise it concerns only the other tests.
+                (Err(_), Some(rule)) => Err(rule.body.why.clone()),
+                (permutations, _) => seeds::choose(permutations?, &trials),
+            };
+            match seeds {
                 Ok(seeds) => {
                     seeds::accept_all(&seeds, &mut trials);
                     mistakes::reject_all(&seeds, &mut met, &mut trials);

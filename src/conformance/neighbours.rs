@@ -17,8 +17,16 @@ pub enum Change {
     Entry(EnumId),
     /// An element for its container, or a container for its element.
     Nesting,
-    /// Another container, or another of a set of types that are alike.
-    Kind,
+    /// Another container.
+    Container,
+    /// Another of a set of types that the rules call alike.
+    Alike,
+}
+
+impl Change {
+    pub fn reshapes(self) -> bool {
+        matches!(self, Self::Nesting | Self::Container | Self::Alike)
+    }
 }
 
 pub struct Neighbour {
@@ -76,7 +84,7 @@ impl<'a> Neighbours<'a> {
     fn find(&self, ty: &Ty, may_reshape: bool) -> Vec<Neighbour> {
         let mut found = Vec::new();
         for (change, part) in self.replacements(ty) {
-            if part != *ty && (may_reshape || !matches!(change, Change::Nesting | Change::Kind)) {
+            if part != *ty && (may_reshape || !change.reshapes()) {
                 found.push(Neighbour { ty: part.clone(), change, part });
             }
         }
@@ -127,7 +135,8 @@ impl<'a> Neighbours<'a> {
                 (None, true) if templates.is_empty() => Change::Element,
                 (None, true) => Change::Nesting,
                 (None, false) if !is_container => continue,
-                _ => Change::Kind,
+                (None, false) => Change::Container,
+                (Some(_), _) => Change::Alike,
             };
             let mut filled: Vec<_> =
                 elements.iter().filter_map(|element| self.fill(other, ty, element)).collect();

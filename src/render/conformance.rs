@@ -58,7 +58,8 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
     let folders: Vec<_> =
         folders.filter(|(name, _)| writer.wanted.hashes(name).count() > 0).collect();
     let overloads = || folders.iter().flat_map(|(_, overloads)| overloads.iter().copied());
-    language.check_counts(overloads())?;
+    let is_omitted = |id: OverloadId| language.rules.omission_of_all(&language.model[id]).is_some();
+    language.check_counts(overloads().filter(|&id| !is_omitted(id)))?;
     let resolver = Resolver::new(language)?;
     let outcomes = folders.par_iter().map_init(
         || (Finder::new(language, &resolver), TestViews::new(language)),

@@ -209,6 +209,28 @@ fn an_overload_without_a_test_is_reported() {
         .says("there are no vectors of flags");
 }
 
+#[test]
+fn an_overload_past_the_limits_is_refused_until_a_rule_omits_it() {
+    let sandbox = project();
+    let each = |part: &dyn Fn(usize) -> String| (0..20).map(part).collect::<Vec<_>>().join(", ");
+    let (templates, parameters) = (each(&|n| format!("T{n}")), each(&|n| format!("a{n}: T{n}")));
+    sandbox.edit("toy.def", "fn root", &format!("fn huge[{templates}]({parameters})\nfn root"));
+    sandbox.run("").exits(2).says("`huge`").says("`[omit]`");
+    let rule = "omit.huge = { when.builtins = ['huge'], why = 'it is huge' }";
+    sandbox.write("toy.rules.toml", format!("{rule}\n{RULES}"));
+    sandbox.run("-v").exits(0).says("it is huge");
+}
+
+#[test]
+fn a_parameter_meets_each_type_that_is_alike() {
+    let sandbox = project();
+    sandbox.edit("toy.def", "fn root", "type plug\ntype pipe<T>\ntype pin\nfn root");
+    sandbox.edit("toy.rules.toml", "[\"port\"]", "[\"p*\"]");
+    sandbox.run("").exits(0);
+    assert_has(&calls(&sandbox, "reject/take"), &["take(plug)", "take(pipe<", "take(pin)"]);
+    assert!(!calls(&sandbox, "reject/root").iter().any(|call| call.contains("plug")));
+}
+
 /// The judges suite has all the tests of WGSL.
 #[test]
 fn the_names_of_the_wgsl_tests_stay() {

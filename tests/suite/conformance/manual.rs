@@ -17,7 +17,7 @@ pub fn disagreements_with_naga() -> Vec<(&'static str, bool)> {
     let rows = PAGE.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
     let rows = rows.filter(|(_, rest)| rest.starts_with("Accept") || rest.starts_with("Refuse"));
     let rows: Vec<_> = rows.map(|(shader, rest)| (shader, rest.starts_with("Accept"))).collect();
-    assert_eq!(rows.len(), 10);
+    assert_eq!(rows.len(), 11);
     rows
 }
 

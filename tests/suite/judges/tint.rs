@@ -34,7 +34,7 @@ fn tint_agrees_with_every_verdict_and_refuses_for_want_of_an_overload() {
     let sandbox = Sandbox::with(&[]);
     sandbox.run("render wgsl --outputs conformance --out out").exits(0).never_says("left out");
     // Both kinds for each of 149 functions, 20 operators and 17 constructors.
-    for (kind, count) in [("accept", 4307), ("reject", 4693)] {
+    for (kind, count) in [("accept", 4307), ("reject", 5818)] {
         let tests = tests_below(&sandbox.path("out/tests").join(kind));
         assert_eq!((count_builtins(&tests), tests.len()), (186, count));
     }
