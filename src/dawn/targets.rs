@@ -63,19 +63,23 @@ pub struct Reasons<'a> {
     reached: HashMap<usize, Option<(&'a Step, usize)>>,
 }
 
-/// Whether the BUILD files may tell two versions of a file apart. Of a source, only the directives count.
-pub fn may_notice(rules: &BuildRules, path: &str, old: &[u8], new: &[u8]) -> bool {
+/// Whether a file that differs between two versions of a checkout may change its BUILD files.
+pub fn may_notice(rules: &BuildRules, path: &str, versions: [&Inputs; 2]) -> bool {
+    /// Of a source, only these lines count.
     fn directives(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        let has = |line: &[u8], word: &[u8]| memchr::memmem::find(line, word).is_some();
-        text.split(|&byte| byte == b'\n')
-            .filter(move |line| has(line, b"#") || has(line, b"GEN_BUILD"))
+        let has = |line: &[u8], word: &str| memchr::memmem::find(line, word.as_bytes()).is_some();
+        let lines = text.split(|&byte| byte == b'\n');
+        lines.filter(move |line| ["#", "@import", "GEN_BUILD"].iter().any(|word| has(line, word)))
     }
     let ending = paths::output_of(path).unwrap_or(path).rsplit('.').next().unwrap_or_default();
-    match rules.extensions.iter().any(|known| known == ending) {
-        true => {
-            paths::below(&rules.sources, path).is_some() && !directives(old).eq(directives(new))
-        }
-        false => ending != "def",
+    let is_source = rules.extensions.iter().any(|known| known == ending);
+    if paths::below(&rules.sources, path).is_none() {
+        return paths::below(&rules.templates, path).is_some() || !(is_source || ending == "md");
+    }
+    match versions.map(|inputs| inputs.bytes(path)) {
+        [Ok(old), Ok(new)] if is_source => !directives(&old).eq(directives(&new)),
+        [Ok(_), Ok(_)] => ending != "def",
+        _ => true,
     }
 }
 

@@ -108,9 +108,15 @@ pub fn compare(old: Side, new: Side) -> Result<Diff> {
     let after = new.languages()?;
     let pairs = pair_up(&before, &after, |loaded| &loaded.entry.name);
     let files = |stage| outputs::compare(&old, &new, &differing, stage);
-    let builds = || match targets::may_differ(&old, &new, &differing) {
-        true => rayon::join(|| targets::compare(&old, &new), || files(Stage::Build)),
-        false => (Ok(BuildChanges::default()), Ok(FileChanges::default())),
+    let builds = || {
+        let build_files = match targets::may_differ(&old, &new, &differing) {
+            true => files(Stage::Build),
+            false => Ok(FileChanges::default()),
+        };
+        match build_files.as_ref().is_ok_and(FileChanges::is_empty) {
+            true => (Ok(BuildChanges::default()), build_files),
+            false => (targets::compare(&old, &new), build_files),
+        }
     };
     let ((sources, tests), (build, build_files)) =
         rayon::join(|| rayon::join(|| files(Stage::Sources), || files(Stage::Tests)), builds);

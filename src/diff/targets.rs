@@ -37,13 +37,9 @@ pub fn may_differ(old: &Side, new: &Side, differing: &[String]) -> bool {
     let Some(checkout) = after.checkout.as_ref().filter(|it| it.has_build_files) else {
         return false;
     };
-    let rules = BuildRules::new(&after.inputs, &checkout.build);
-    differing.iter().any(|path| {
-        match (&rules, before.inputs.bytes(path), after.inputs.bytes(path)) {
-            (Ok(rules), Ok(old), Ok(new)) => targets::may_notice(rules, path, &old, &new),
-            _ => true,
-        }
-    })
+    let Ok(rules) = BuildRules::new(&after.inputs, &checkout.build) else { return true };
+    let versions = [&before.inputs, &after.inputs];
+    old.era() != new.era() || differing.iter().any(|it| targets::may_notice(&rules, it, versions))
 }
 
 pub fn compare(old: &Side, new: &Side) -> Result<BuildChanges> {
