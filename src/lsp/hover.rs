@@ -5,7 +5,6 @@ use super::session::{Reading, Session};
 use super::symbols::{self, Symbol};
 use super::trial;
 use crate::base::{Span, names, paths};
-use crate::def::shape::Shaped;
 use crate::def::{Group, Model, Overload, OverloadId};
 use crate::explain;
 use crate::render::tera::escape;
@@ -73,7 +72,8 @@ fn options(model: &Model, symbol: Symbol) -> Option<String> {
 
 /// For each language that mirrors this one or is mirrored by it, the overloads that share a call.
 fn twins(session: &Session, reading: Reading, overload: &Overload) -> Vec<String> {
-    let (ours, shape) = (&reading.analysed.entry, Shaped::new(reading.model, overload).shape);
+    let ours = &reading.analysed.entry;
+    let shape = reading.analysed.language.shaper().overload(overload).shape;
     let mirrored = reading.unit.languages.iter().filter(|it| {
         ours.mirrors.as_ref() == Some(&it.entry.name)
             || it.entry.mirrors.as_ref() == Some(&ours.name)
@@ -82,7 +82,7 @@ fn twins(session: &Session, reading: Reading, overload: &Overload) -> Vec<String
         let (model, language) = (&other.language.model, escape::markdown(&other.entry.name));
         let group = model.group(reading.model[overload.intrinsic].group);
         let namesakes = group.filter(|it| *it.name == *overload.name());
-        let twins = namesakes.flat_map(|it| Shaped::all(model, it));
+        let twins = namesakes.flat_map(|it| other.language.shaper().all(it));
         let twins = twins.filter(|it| shape.align(&it.shape).is_some()).map(|twin| {
             let decl = &twin.overload.decl;
             let (file, line) =
