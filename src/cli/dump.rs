@@ -16,8 +16,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Result<()> {
-    let workspace = options.workspace()?;
-    let entry = workspace.entry_named(&arguments.file, arguments.language.as_deref())?;
-    console.json(&crate::render::view(&workspace, &entry)?);
+    console.json(&crate::load(&arguments.file, arguments.language.as_deref(), options)?);
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Turns Tera's errors into diagnostics.
 
-use super::check::advise;
+use super::check::{IF_OPTIONAL, advise};
 use super::limits::Probed;
-use super::tags::{self, Tag};
+use super::tags::{self, Role, Tag};
 use crate::base::{Diagnostic, Source, Span};
 use std::sync::Arc;
 use tera::ErrorKind;
@@ -60,7 +60,15 @@ fn reworded(sentence: &str) -> String {
 
 fn of_rendering(message: &str, place: &Span) -> Diagnostic {
     if message.ends_with("variable that is undefined") {
-        return Diagnostic::error(format!("`{}` is not defined", place.text())).at(place);
+        let error = Diagnostic::error(format!("`{}` is not defined", place.text())).at(place);
+        return error.help(IF_OPTIONAL);
+    }
+    // Without a list of the fields, the place is that of the value that should have this one.
+    if let Some(field) =
+        message.strip_prefix("Field ").and_then(|it| it.strip_suffix(" is not defined"))
+    {
+        return Diagnostic::error(format!("this is not defined, and so has no field {field}"))
+            .at(place);
     }
     // A template's own message stays as it is.
     if place.text().starts_with("throw") {
@@ -88,13 +96,7 @@ fn of_syntax(message: &str, place: &Span) -> Diagnostic {
                 .help(format!("end it with `{}`", closer(open)))
         }
         (_, word) if message == "Unknown tag" => unknown_tag(word, place, open),
-        _ if tag.is_print && is_go(tag) => {
-            error.help("this looks like Go's template language; docs/templates.md has Tera's forms")
-        }
-        _ if tag.is_print && tag.level(0).any(|at| tag.text(at) == ",") => {
-            error.help("to print `{{`, write `{{ \"{{\" }}` or use `{% raw %}`")
-        }
-        _ => error,
+        _ => Diagnostic { help: habit(tag, at).map(str::to_owned), ..error },
     }
 }
 
@@ -135,6 +137,26 @@ fn whole(source: &Arc<Source>, tag: &Tag) -> Span {
     source.span(tag.range(0, tag.tokens.len() - 1))
 }
 
-fn is_go(tag: &Tag) -> bool {
-    matches!(tag.text(0), "." | "$" | "/" | "if" | "range" | "with" | "template" | "define")
+/// Advice for a mistake at the byte `at` that comes from a habit of another language.
+fn habit(tag: &Tag, at: usize) -> Option<&'static str> {
+    let wrong = tag.tokens.iter().rposition(|token| token.start <= at)?;
+    let is_go =
+        matches!(tag.text(0), "." | "$" | "/" | "if" | "range" | "with" | "template" | "define");
+    let mut calls =
+        (0..wrong).filter(|&at| matches!(tag.role(at), Role::Filter | Role::Function | Role::Test));
+    Some(match (tag.before(wrong, 1), tag.text(wrong), tag.text(wrong + 1)) {
+        _ if tag.is_print && is_go => {
+            "this looks like Go's template language; docs/templates.md has Tera's forms"
+        }
+        ("else", "if", _) => "write `elif`",
+        (_, "&" | "|" | "!", _) => "the logical operators are `and`, `or` and `not`",
+        (".", _, "(") => "there are no methods; a filter is written `value | name`",
+        _ if calls.any(|at| tag.text(at + 1) == "(" && tag.tokens[at + 1].closer > wrong) => {
+            "each argument needs its name, as in `join(sep=\", \")`"
+        }
+        (_, ",", _) if tag.is_print => {
+            "to print `{{`, put it between `{% raw %}` and `{% endraw %}`"
+        }
+        _ => return None,
+    })
 }

@@ -169,6 +169,9 @@ fn with_functions(shared: &Arc<Mutex<Effects>>) -> Tera {
         let shared = shared.clone();
         tera.register_function(name, move |arguments: Kwargs, _: &State| {
             meter::spend(STEPS_OF_A_CALL, 0)?;
+            if let Some((name, _)) = arguments.iter().find(|(_, value)| value.is_undefined()) {
+                return Err(tera::Error::message(format!("the value of `{name}` is not defined")));
+            }
             function(&mut shared.lock().unwrap(), &arguments)
         });
     }

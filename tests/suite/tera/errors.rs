@@ -14,6 +14,12 @@ fn a_syntax_error_comes_with_advice() {
         ("{% §macro row() %}", "Tera 2 has components"),
         ("{{ §.Name }}", "looks like Go's"),
         ("int a[1][2] = {{1§, 2}};", "{% raw %}"),
+        ("{% if a %}{% else §if b %}{% endif %}", "write `elif`"),
+        ("{% if a §&& b %}{% endif %}", "`and`, `or` and `not`"),
+        ("{% if a |§| b %}{% endif %}", "`and`, `or` and `not`"),
+        ("{{ language.§upper() }}", "there are no methods"),
+        ("{{ language | replace(§'a', 'b') }}", "each argument needs its name"),
+        ("{% component c() %}{% endcomponent %}{{ §c() }}", "a component is called as `<c"),
         ("{{ language ~ language ~ §}}", "expected"),
     ] {
         refused_at(template).says(advice).never_says("__");
@@ -24,6 +30,9 @@ fn a_syntax_error_comes_with_advice() {
 fn an_error_of_a_run_shows_the_text_as_written() {
     refused_at("{% for b in builtins %}{{ b.name ~ b.name | upper }}{{ b.§must_use }}{% endfor %}")
         .says("there are: name, offset, overloads");
+    refused_at("{{ §builtins[9].name }}").says("this is not defined, and so has no field `name`");
+    refused_at("{{ §write_file(path='a.h', content=types[0].result) }}")
+        .says("the value of `content` is not defined");
     refused_at("{% for x in §version %}{% endfor %}").says("iteration not possible");
     refused_at("{{ language | upper }}{{ §throw(message='No Scales.') }}")
         .says("error: No Scales.\n");

@@ -44,7 +44,7 @@ fn a_growing_value_is_refused() {
     }
     refused(&growing("range(end=99999)", "[...v, ...v, ...v, ...v, ...v, ...v, ...v]"))
         .says("more items than the limit");
-    for next in ["[v, a]", "{'rest': v}"] {
+    for next in ["[v, a]", "{'rest': v}", "v %}{% set w = [v] %}{% set_global v = w"] {
         refused(&growing("[]", next)).says("nested deeper than the limit");
     }
     refused("{% set v = 'x' %}{% for a in range(end=99) %}{% set_global v %}{{ v }}{{ v }}{% endset %}{% endfor %}")

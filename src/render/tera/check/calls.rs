@@ -123,6 +123,13 @@ impl<'a> Files<'a> {
         let name = call.name.text;
         let Some((_, parameters)) = known.iter().find(|(known, _)| *known == name) else {
             let error = file.refuse(&call.name, format!("there is no {noun} `{name}`"));
+            if call.role == Role::Function
+                && self.all(|each| &each.components).any(|it| it.name.text == name)
+            {
+                return vec![
+                    error.help(format!("a component is called as `<{name} argument={{…}} />`")),
+                ];
+            }
             return vec![advise(error, name, known.iter().map(|(name, _)| *name))];
         };
         let Some(parameters) = parameters else { return Vec::new() };

@@ -14,6 +14,9 @@ use crate::base::{Diagnostic, Source};
 use outline::{Outline, Word};
 use std::sync::Arc;
 
+pub const IF_OPTIONAL: &str =
+    "if it may be absent, test it with `is defined` or give it a `default`";
+
 /// A template and its partials.
 pub struct Files<'a>(Vec<File<'a>>);
 

@@ -1,7 +1,7 @@
 //! Checks variables and fields.
 
 use super::outline::{Outline, Path, TOP, Word};
-use super::{File, Files, Names, advise};
+use super::{File, Files, IF_OPTIONAL, Names, advise};
 use crate::base::{Diagnostic, Diagnostics, HashSet, paths};
 use crate::project::bundled;
 
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
 
     fn unknown_field(&self, file: &File, word: &Word) -> Diagnostic {
         file.refuse(word, format!("nothing has a field `{}`", word.text))
-            .help("if it may be absent, test it with `is defined` or give it a `default`")
+            .help(IF_OPTIONAL)
             .suggest(word.text, self.fields.iter().copied())
     }
 }

@@ -1,7 +1,7 @@
 //! Puts the meter's probes into a template, and finds the way back to the places of its own text.
 
 use super::meter::{COPIED, ENTER, NESTED, PRINTED, ROUNDS};
-use crate::base::{Source, Span};
+use crate::base::{HashSet, Source, Span};
 use crate::render::tera::tags::{self, Kind, Role, Tag};
 use std::ops::Range;
 use std::sync::Arc;
@@ -45,7 +45,9 @@ impl Probed {
         // Nothing may stand before `extends`.
         let is_entered = is_partial && tags[0].keyword() != "extends";
         let top = Branch { is_captured: is_partial, is_entered, ..Branch::default() };
-        let mut prober = Prober { insertions: Vec::new(), branch: top, outer: Vec::new() };
+        let setters = tags.iter().filter(|tag| tag.keyword() == "set_global");
+        let globals = setters.map(|tag| tag.text(1)).collect();
+        let mut prober = Prober { globals, insertions: Vec::new(), branch: top, outer: Vec::new() };
         tags.iter().for_each(|tag| prober.tag(tag));
         prober.end_branch(Branch::default());
 
@@ -94,13 +96,15 @@ struct Branch {
     text: usize,
 }
 
-struct Prober {
+struct Prober<'a> {
+    /// The variables that `set_global` sets.
+    globals: HashSet<&'a str>,
     insertions: Vec<Insertion>,
     branch: Branch,
     outer: Vec<Branch>,
 }
 
-impl Prober {
+impl Prober<'_> {
     fn tag(&mut self, tag: &Tag) {
         self.branch.text += tag.text_before;
         self.operands(tag);
@@ -156,9 +160,9 @@ impl Prober {
                 {
                     self.append(tag, at, tag.operand_end(at), COPIED)
                 }
-                // Only `set_global` can put a value inside itself, round after round.
+                // Only through `set_global` can a value come to lie inside itself, round after round.
                 Role::Variable
-                    if tag.keyword() == "set_global"
+                    if (tag.keyword() == "set_global" || self.globals.contains(token.text))
                         && matches!(
                             (before, after),
                             ("[" | "," | ":", "]" | "," | "}" | "for")
