@@ -5,7 +5,7 @@ use super::init;
 use crate::Options;
 use crate::base::{Diagnostic, Diagnostics, Result, paths};
 use crate::project::bundled;
-use crate::render::outputs::Output;
+use crate::render::outputs::{Output, path_of};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -66,13 +66,22 @@ fn templates_named(word: &str) -> Result<Vec<&'static str>> {
     }
     let all = || bundled::templates().keys().map(String::as_str);
     let spellings = |name: &'static str| {
-        let written = paths::output_of(name).unwrap_or(name);
+        let written = path_of(name).unwrap_or(name);
         [name, written, paths::file_name(name), paths::file_name(written)]
     };
-    let found = all().find(|name| spellings(name).contains(&word)).ok_or_else(|| {
-        Diagnostic::error(format!("there is no built-in template `{word}`"))
+    let found: Vec<_> = all().filter(|name| spellings(name).contains(&word)).collect();
+    let error = match found[..] {
+        [_] => return Ok(found),
+        [] => Diagnostic::error(format!("there is no built-in template `{word}`"))
             .help("`defgen template` lists them")
-            .suggest(word, all().flat_map(spellings).chain(Output::names()))
-    })?;
-    Ok(vec![found])
+            .suggest(word, all().flat_map(spellings).chain(Output::names())),
+        _ => {
+            let choice = |name: &&str| {
+                format!("`{name}` for `{}`", Output::of_template(name).map_or("", Output::name))
+            };
+            Diagnostic::error(format!("more than one template writes `{word}`"))
+                .help(format!("name {}", Vec::from_iter(found.iter().map(choice)).join(", or ")))
+        }
+    };
+    Err(error.into())
 }

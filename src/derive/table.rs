@@ -5,6 +5,7 @@ use crate::def::syntax::ast::Kind;
 use crate::def::*;
 use crate::rules::TableRules;
 
+#[derive(Default)]
 pub struct Table {
     /// The first [`Model::max_templates`] slots of both matcher lists are [`Target::Template`].
     pub type_matchers: Vec<Target>,

@@ -13,10 +13,14 @@ mod tests;
 
 use crate::base::Result;
 use crate::project::{LanguageEntry, Project};
-use crate::view;
+use crate::view::{self, Detail};
 
 /// A language as its templates see it.
 pub fn view(project: &Project, entry: &LanguageEntry) -> Result<view::Language> {
+    view_in(Detail::Whole, project, entry)
+}
+
+fn view_in(detail: Detail, project: &Project, entry: &LanguageEntry) -> Result<view::Language> {
     let layout = cpp_names::layout(&entry.name, outputs::is_for_tint(project, entry)?);
-    Ok(view::Language::of(project.load(entry)?, layout))
+    Ok(view::Language::of(project.load(entry)?, layout, detail))
 }

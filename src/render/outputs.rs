@@ -26,6 +26,14 @@ const OUTPUTS: [(Output, &str, &[&str]); 7] = [
     (Output::Tests, "tests", &["tests/*"]),
 ];
 
+/// The table of `cpp` is written where Tint's would be, so that a build names one file for either.
+pub const CPP_TABLE: (&str, &str) = ("intrinsic/table.cc.tera", "intrinsic/data.cc");
+
+/// The path that a template writes if it runs once for a language.
+pub fn path_of(template: &str) -> Option<&str> {
+    if template == CPP_TABLE.0 { Some(CPP_TABLE.1) } else { template.strip_suffix(".tera") }
+}
+
 /// Where Tint's own `.def` files lie.
 const TINT_FOLDER: &str = "/src/tint/";
 
@@ -68,6 +76,13 @@ pub fn chosen(project: &Project, entry: &LanguageEntry) -> Result<Vec<Output>> {
     let mut outputs = Diagnostics::gather(choices.iter().map(parse))?;
     // The resolver includes the enum's header.
     if outputs.contains(&Output::Cpp) {
+        if let Some(tint) = choices.iter().find(|choice| choice.text == Output::Tint.name()) {
+            let error =
+                refuse(tint, format!("`cpp` and `tint` would both write `{}`", CPP_TABLE.1));
+            return Err(error
+                .help("choose one, or list the language twice with two `out` folders")
+                .into());
+        }
         outputs.push(Output::Enum);
     }
     Ok(outputs)

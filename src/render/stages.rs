@@ -1,7 +1,7 @@
 //! Runs the templates of each language that has an output folder.
 
 use super::emitter::Emitter;
-use super::outputs::{self, Output};
+use super::outputs::{self, CPP_TABLE, Output};
 use super::own_templates::OwnTemplates;
 use super::template_set::TemplateSet;
 use super::tera::{self, Effects};
@@ -10,6 +10,7 @@ use crate::base::{Diagnostics, Result, paths};
 use crate::output::ownership::{Claim, Territory};
 use crate::output::plan::Plan;
 use crate::project::{LanguageEntry, Project, Rendering};
+use crate::view::{self, Detail};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -61,7 +62,9 @@ fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
     let templates = job.set.once_each(&job.outputs);
     // `render` has no templates of its own, and may write into the folder of a project that has.
     let claims = match project.settings.templates {
-        Some(_) => vec![Claim::OwnPath { templates: String::new() }],
+        Some(_) => {
+            vec![Claim::OwnPath { templates: String::new() }, Claim::file(CPP_TABLE.0, CPP_TABLE.1)]
+        }
         None => templates.iter().map(|(name, path)| Claim::file(name, path)).collect(),
     };
     plan.claim(Territory::new(out, claims));
@@ -69,10 +72,15 @@ fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
         return Ok(());
     }
 
-    let mut variables = crate::view::variables(&super::view(project, job.entry)?);
-    let mut needed =
-        templates.iter().flat_map(|(name, _)| tera::reachable(job.set.with_partials(name)));
-    if needed.any(|(_, source)| tera::mentions(&source, RESOLVER)) {
+    let reached = |&(name, _): &(&str, &str)| tera::reachable(job.set.with_partials(name));
+    let needed: Vec<_> = templates.iter().flat_map(reached).collect();
+    let needs_only_names = needed.iter().all(|(name, source)| {
+        source.is_built_in()
+            && matches!(Output::of_template(name), Some(Output::Enum | Output::Cpp | Output::Rust))
+    });
+    let detail = if needs_only_names { Detail::WithoutOverloads } else { Detail::Whole };
+    let mut variables = view::variables(&super::view_in(detail, project, job.entry)?);
+    if needed.iter().any(|(_, source)| tera::mentions(source, RESOLVER)) {
         let tables = ::tera::Value::from_serializable(&resolver::context(language)?);
         variables.insert(RESOLVER.into(), tables);
     }

@@ -1,6 +1,6 @@
 //! The templates of one language: the built-in ones, with the project's changes to them.
 
-use super::outputs::Output;
+use super::outputs::{Output, path_of};
 use crate::base::{Source, paths};
 use crate::project::bundled;
 use crate::render::tera::{PARTIAL, Sources};
@@ -39,6 +39,6 @@ impl TemplateSet {
                 && Output::of_template(name).is_none_or(|output| outputs.contains(&output))
         };
         let names = self.0.keys().filter(runs);
-        names.filter_map(|name| Some((name.as_str(), name.strip_suffix(".tera")?))).collect()
+        names.filter_map(|name| Some((name.as_str(), path_of(name)?))).collect()
     }
 }

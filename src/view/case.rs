@@ -44,7 +44,7 @@ impl TestViews<'_> {
             builtin: overload.name().into(),
             hash: case.hash.as_str().into(),
             signature: case.text.as_str().into(),
-            stages: self.stages.of(&case.stages),
+            stages: self.memo.stages.of(&case.stages),
             is_member_function: overload.is_member_function,
             must_use: overload.must_use,
             explicit: list(&case.call.explicit, |ty| self.spelled(ty, 1.0)),

@@ -12,14 +12,26 @@ pub struct Layout {
     pub includes: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// With no overloads and an empty table. Those cost as much to view as the file does to load.
+    WithoutOverloads,
+}
+
 impl Language {
-    pub(crate) fn of(language: &derive::Language, layout: Layout) -> Self {
+    pub(crate) fn of(language: &derive::Language, layout: Layout, detail: Detail) -> Self {
         let (model, rules) = (&language.model, &language.rules);
-        let mut views =
-            Views { language, model, types: HashMap::default(), stages: Default::default() };
+        let mut views = Views {
+            language,
+            model,
+            detail,
+            types: HashMap::default(),
+            stages: Default::default(),
+        };
         let type_name = |id: def::TypeId| model[id].name.clone();
         let operator = |(symbol, name)| Operator { symbol, name };
-        let cpp = rules.cpp.clone();
+        let (cpp, no_table) = (rules.cpp.clone(), derive::table::Table::default());
         Self {
             version: VERSION,
             language: language.name.as_str().into(),
@@ -67,7 +79,10 @@ impl Language {
             binary_operators: views.intrinsics(def::Group::BinaryOperators),
             constructors_and_converters: views.intrinsics(def::Group::ConstructorsAndConverters),
             parameter_names: list(language.parameter_names(), Text::clone),
-            table: Table::of(model, language.table()),
+            table: Table::of(
+                model,
+                if detail == Detail::Whole { language.table() } else { &no_table },
+            ),
             stage_names: list(rules.vocabulary.stages.iter(), Text::from),
             literals: model.literals.iter().copied().collect(),
             operators: Operators {
@@ -135,6 +150,7 @@ impl StageViews {
 struct Views<'a> {
     language: &'a derive::Language,
     model: &'a Model,
+    detail: Detail,
     types: HashMap<Ty, Shared<TypeUse>>,
     stages: StageViews,
 }
@@ -161,10 +177,16 @@ impl Views<'_> {
 
     fn intrinsics(&mut self, group: def::Group) -> Vec<Intrinsic> {
         let model = self.model;
-        list(model.group_ids(group), |id| Intrinsic {
-            name: model[id].name.clone(),
-            offset: self.language.table().intrinsic_offsets[id.0 as usize],
-            overloads: list(&model[id].overloads, |&id| self.overload(&model[id])),
+        list(model.group_ids(group), |id| {
+            let (offset, overloads) = match self.detail {
+                Detail::Whole => (
+                    self.language.table().intrinsic_offsets[id.0 as usize],
+                    &model[id].overloads[..],
+                ),
+                Detail::WithoutOverloads => (0, &[][..]),
+            };
+            let overloads = list(overloads, |&id| self.overload(&model[id]));
+            Intrinsic { name: model[id].name.clone(), offset, overloads }
         })
     }
 

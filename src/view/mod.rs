@@ -28,7 +28,7 @@ pub(crate) mod test;
 
 pub use crate::def::{AttributeValue, DisplayPart};
 pub use declarations::*;
-pub(crate) use language::Layout;
+pub(crate) use language::{Detail, Layout};
 pub use shared::Shared;
 pub use table::{OverloadRow, ParameterRow, Table, TemplateRow};
 

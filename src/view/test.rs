@@ -62,14 +62,19 @@ fn tag_names(rules: &Rules) -> IndexSet<&str> {
     rules.tags.iter().map(|rule| rule.body.tag.as_str()).collect()
 }
 
-/// Remembers the views that tests share: thousands of them have a few hundred types.
+/// The views that the tests of one language share: thousands of them have a few hundred types.
+#[derive(Default)]
+pub struct Memo {
+    tags: HashMap<Vec<Vec<String>>, Tags>,
+    types: HashMap<(Ty, u64), Shared<SpelledType>>,
+    pub(super) stages: StageViews,
+}
+
 pub struct TestViews<'a> {
     language: &'a Language,
     properties: IndexSet<&'a str>,
     tag_names: IndexSet<&'a str>,
-    tags: HashMap<Vec<Vec<String>>, Tags>,
-    types: HashMap<(Ty, u64), Shared<SpelledType>>,
-    pub(super) stages: StageViews,
+    pub memo: Memo,
 }
 
 impl<'a> TestViews<'a> {
@@ -78,9 +83,7 @@ impl<'a> TestViews<'a> {
             language,
             properties: language.rules.properties(),
             tag_names: tag_names(&language.rules),
-            tags: HashMap::default(),
-            types: HashMap::default(),
-            stages: StageViews::default(),
+            memo: Memo::default(),
         }
     }
 
@@ -92,7 +95,7 @@ impl<'a> TestViews<'a> {
             builtin: model[overload.intrinsic].name.clone(),
             hash: permutation.hash.clone(),
             signature: permutation.signature.clone(),
-            stages: self.stages.of(&permutation.stages),
+            stages: self.memo.stages.of(&permutation.stages),
             is_member_function: overload.is_member_function,
             must_use: overload.must_use,
             explicit: list(permutation.explicit_arguments(model), |ty| self.spelled(ty, 1.0)),
@@ -122,12 +125,12 @@ impl<'a> TestViews<'a> {
             let names = names.iter().map(|&name| name.to_owned());
             IndexMap::from_iter(names.zip(values.iter().cloned())).into()
         };
-        self.tags.entry(values).or_insert_with_key(view).clone()
+        self.memo.tags.entry(values).or_insert_with_key(view).clone()
     }
 
     pub(super) fn spelled(&mut self, ty: &Ty, test_value: f64) -> Shared<SpelledType> {
         let key = (ty.clone(), test_value.to_bits());
-        if let Some(view) = self.types.get(&key) {
+        if let Some(view) = self.memo.types.get(&key) {
             return view.clone();
         }
         let rules = &self.language.rules;
@@ -142,6 +145,6 @@ impl<'a> TestViews<'a> {
             is: classes.map(|class| (class.id.clone(), class.body.matches(ty, rules))).collect(),
             properties: self.properties.iter().filter_map(property).collect(),
         };
-        self.types.entry(key).or_insert(view.into()).clone()
+        self.memo.types.entry(key).or_insert(view.into()).clone()
     }
 }

@@ -206,7 +206,7 @@ fn users_text_stays_text_in_cpp() {
         ("a.def", "@display(\"a\\b??/\") type gram\nfn weigh(gram)\n"),
         ("a.rules.toml", rules),
     ]);
-    folder.run("render a.def --out out").exits(0);
+    folder.run("render a.def --out out --outputs enum,tint").exits(0);
     assert!(folder.read("out/intrinsic/data.cc").contains(r#"style::Type("a\\b?\?/")"#));
     assert!(folder.read("out/builtin_fn.h").contains("is one int evil; \\ .\nbool IsAny"));
 }

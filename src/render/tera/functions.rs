@@ -9,7 +9,7 @@ use crate::derive::scramble::Scrambler;
 use crate::project::{LanguageEntry, Project};
 use crate::render::emitter::Emitter;
 use crate::render::stages::RESOLVER;
-use crate::view::test::TestViews;
+use crate::view::test::{Memo, TestViews};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use tera::value::Key;
@@ -33,12 +33,27 @@ pub struct Effects {
     project: Arc<Project>,
     /// The language that the template runs for. Those of a Dawn checkout run for none.
     entry: Option<LanguageEntry>,
-    /// The languages that it has named, by name and file, and their views once it has asked for them.
-    loaded: HashMap<String, (LanguageEntry, Option<Value>)>,
+    /// The languages that it has named, by name and file.
+    loaded: HashMap<(String, String), Loaded>,
     emitter: Emitter,
     scrambler: Scrambler,
     /// Tera's errors hold only text, so those of a `.def` file travel here.
     errors: Option<Diagnostics>,
+}
+
+/// A language, and what was made of it for earlier calls.
+#[derive(Default)]
+struct Loaded {
+    entry: LanguageEntry,
+    view: Option<Value>,
+    memo: Memo,
+}
+
+impl Loaded {
+    fn among(all: &mut HashMap<(String, String), Self>, entry: LanguageEntry) -> &mut Self {
+        all.entry((entry.name.clone(), entry.def.clone()))
+            .or_insert(Self { entry, ..Self::default() })
+    }
 }
 
 impl Effects {
@@ -76,7 +91,7 @@ impl Effects {
         let given: Vec<&str> = variables.keys().filter_map(Key::as_str).collect();
         let names = Names::of(&self.project, &given);
         let names = variables.get(&Key::Str(RESOLVER)).into_iter().fold(names, Names::with_keys);
-        let loaded = self.loaded.values().filter_map(|(entry, _)| self.project.load(entry).ok());
+        let loaded = self.loaded.values().filter_map(|each| self.project.load(&each.entry).ok());
         loaded.fold(names, |names, language| names.with_rules(&language.rules))
     }
 
@@ -96,8 +111,7 @@ impl Effects {
 
     fn load_intrinsics(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
         let entry = self.entry(arguments)?;
-        let (entry, view) =
-            self.loaded.entry(entry.name.clone() + &entry.def).or_insert((entry, None));
+        let Loaded { entry, view, .. } = Loaded::among(&mut self.loaded, entry);
         if view.is_none() {
             let made = keep_errors(&mut self.errors, crate::render::view(&self.project, entry))?;
             *view = Some(Value::from_serializable(&made));
@@ -108,8 +122,9 @@ impl Effects {
     fn permutations(&mut self, arguments: &Kwargs) -> TeraResult<Value> {
         let entry = self.entry(arguments)?;
         let language = keep_errors(&mut self.errors, self.project.load(&entry))?;
-        self.loaded.entry(entry.name.clone() + &entry.def).or_insert((entry, None));
+        let memo = &mut Loaded::among(&mut self.loaded, entry).memo;
         let (mut views, mut tests) = (TestViews::new(language), Vec::new());
+        views.memo = std::mem::take(memo);
         for id in overloads(&language.model, arguments)? {
             let kept = keep_errors(
                 &mut self.errors,
@@ -119,6 +134,7 @@ impl Effects {
             self.emitter.spare(language, id);
             tests.extend(kept.iter().map(|permutation| views.test(permutation)));
         }
+        *memo = views.memo;
         meter::spend(tests.len() * STEPS_OF_A_CALL, 0).map(|()| tests.into())
     }
 

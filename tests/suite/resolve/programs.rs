@@ -91,7 +91,7 @@ pub mod cpp {
     /// Builds describe.cc with each compiler and with sanitizers, and holds its lines against `expected`.
     pub fn assert_describes(sandbox: &Sandbox, calls: &[String], expected: &[String]) {
         for (name, object) in COMPILERS.iter().zip(shared_objects(sandbox)) {
-            let sources = ["out/intrinsic/table.cc", "-o", "describe"];
+            let sources = ["out/intrinsic/data.cc", "-o", "describe"];
             Run::of(compiler(sandbox, name).arg(object).args(sources)).exits(0);
             let mut program = Command::new(sandbox.path("describe"));
             assert_same(calls, &ask(sandbox, &mut program, calls), expected);

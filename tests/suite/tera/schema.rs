@@ -164,8 +164,8 @@ fn a_project_of_the_first_release_still_works() {
     let stored = files_below(&Path::new(REPOSITORY).join("tests/fixtures/first_release"));
     stored.iter().for_each(|(path, bytes)| project.write(path, bytes));
     project.run("").exits(0);
-    // Tint's table is no longer a default. It stays until the project asks for it again, or prunes it.
-    project.run("--check").exits(1).says("orphan: generated/intrinsic/data.cc");
+    project.run("--check").exits(0);
+    // The default table is no longer Tint's. A project that needs that one asks for it.
     project.edit("defgen.toml", "\ntests", "\noutputs = [\"enum\", \"tint\", \"tests\"]\ntests");
     project.run("--prune").exits(0);
     for (path, bytes) in stored.iter().filter(|(path, _)| path.starts_with("generated")) {

@@ -13,7 +13,7 @@ fn the_starter_is_outside_of_tint() {
     project.run("init").exits(0);
     project.run("").exits(0);
     assert!(project.read("generated/wgsl/builtin_fn.h").contains("namespace lang::wgsl {"));
-    assert!(project.path("generated/wgsl/intrinsic/table.cc").exists());
+    assert!(project.path("generated/wgsl/intrinsic/table.h").exists());
     for (path, bytes) in project.snapshot().iter().filter(|(path, _)| path.starts_with("generated"))
     {
         let text = String::from_utf8_lossy(bytes);
@@ -79,9 +79,30 @@ fn each_output_writes_its_own_files() {
     project.run("").exits(0);
     assert_eq!(files(&project, "out")[..3], enumeration);
     project.edit("defgen.toml", "cpp", "enum");
-    project.run("--check").exits(1).says("orphan: out/intrinsic/table.cc");
+    project.run("--check").exits(1).says("orphan: out/intrinsic/data.cc");
     project.run("--prune").exits(0);
     assert_eq!(files(&project, "out"), enumeration);
+}
+
+#[test]
+fn the_two_tables_take_turns_on_one_path() {
+    let project = scales(&[]);
+    for (output, words) in
+        [("tint", "kOverloads"), ("cpp", "resolver_detail.h"), ("tint", "kOverloads")]
+    {
+        project.write(
+            "defgen.toml",
+            format!("[languages.a]\ndef = \"scales.def\"\nout = \"out\"\noutputs = [\"{output}\"]"),
+        );
+        project.run("--prune").exits(0);
+        project.run(&format!("render scales.def --out alone --outputs {output}")).exits(0);
+        for folder in ["out", "alone"] {
+            assert!(project.read(&format!("{folder}/intrinsic/data.cc")).contains(words));
+        }
+    }
+    assert_eq!(files(&project, "out"), ["intrinsic/data.cc"]);
+    project.edit("defgen.toml", "\"tint\"", "\"cpp\", \"tint\"");
+    project.run("").exits(2).says("would both write").says("defgen.toml:4:19");
 }
 
 #[test]
@@ -89,7 +110,7 @@ fn a_file_of_tint_gets_tints_table_and_namespace() {
     let folder = Sandbox::with(&[("src/tint/lang/toy/toy.def", "fn tare()")]);
     folder.run("render src/tint/lang/toy/toy.def --out out").exits(0);
     assert!(folder.read("out/intrinsic/data.cc").contains("namespace tint::toy::intrinsic"));
-    assert!(!folder.path("out/intrinsic/table.cc").exists());
+    assert!(!folder.path("out/intrinsic/table.h").exists());
 }
 
 #[test]
@@ -100,6 +121,7 @@ fn a_built_in_template_can_be_printed_or_copied() {
     project.run("template builtin_fn.h").exits(2).says("`--print`");
     project.run("init").exits(0);
     project.run("template builtin_fn.hh").exits(2).says("did you mean `builtin_fn.h`?");
+    project.run("template data.cc").exits(2).says("`intrinsic/table.cc.tera` for `cpp`");
     project.run("template builtin_fn.h").exits(0);
     assert_eq!(project.read("templates/builtin_fn.h.tera"), printed);
     project.run("template enum").exits(2).says("overwrites nothing");
@@ -109,7 +131,7 @@ fn a_built_in_template_can_be_printed_or_copied() {
 /// So the built-in templates pass the checks of a project's own, and the probes change nothing in them.
 #[test]
 fn edited_copies_of_all_built_in_templates_write_the_same_files() {
-    let outputs = ["enum", "cpp", "tint", "rust", "docs", "tests", "conformance"];
+    let outputs = ["enum", "tint", "docs", "tests", "conformance"];
     let project = Sandbox::with(&[("wgsl.def", include_str!("../../../defs/starter/wgsl.def"))]);
     let mut settings = format!(
         "[languages.wgsl]\ndef = \"wgsl.def\"\nout = \"out/wgsl\"\noutputs = {outputs:?}\n"
@@ -121,10 +143,11 @@ fn edited_copies_of_all_built_in_templates_write_the_same_files() {
             "[languages.{language}]\ndef = \"{language}\"\nout = \"out/{language}\"\noutputs = [\"tests\"]\ntests = [\"{builtin}\"]\n"
         );
     }
+    settings += "[languages.plain]\ndef = \"wgsl.def\"\nrules = \"wgsl.rules.toml\"\nout = \"out/plain\"\noutputs = [\"cpp\", \"rust\"]\n";
     project.write("defgen.toml", settings);
     project.write("wgsl.rules.toml", "extends = \"wgsl\"");
     project.run("").exits(0);
-    project.run(&format!("template {}", outputs.join(" "))).exits(0);
+    project.run(&format!("template cpp rust {}", outputs.join(" "))).exits(0);
     for name in files(&project, "templates") {
         let path = format!("templates/{name}");
         project.write(&path, project.read(&path) + "{# edited #}");
