@@ -64,19 +64,25 @@ pub fn build(language: &Language, symbols: &Symbols) -> Result<Table> {
     table.slots = vec![0; (4 * by_name.len()).next_power_of_two()];
     for ((form, name), overloads) in by_name {
         let first = table.overloads.len() as u32;
+        let mut parameters = overloads.iter().flat_map(|&id| &model[id].parameters);
+        let has_const_parameter = parameters.any(|parameter| parameter.is_const);
+        let (key, hash) = table::key_and_hash(name.as_bytes());
         for id in overloads {
             table.overloads.extend(errors.absorb(builder.overload(id)).into_iter().flatten());
         }
         let (count, size) = (table.overloads.len() as u32 - first, table.slots.len());
         table.intrinsics.push(Intrinsic {
+            key,
             name: builder.texts.add(name),
-            form,
+            length: name.len() as u32,
             first,
             count,
             start: 0,
             covered: 0,
+            form,
+            has_const_parameter,
         });
-        let mut slots = (table::hash(name.as_bytes()) % size..).map(|slot| slot % size);
+        let mut slots = (hash % size..).map(|slot| slot % size);
         let free = slots.find(|&slot| table.slots[slot] == 0).expect("most slots are free");
         table.slots[free] = table.intrinsics.len() as u32;
     }

@@ -151,7 +151,6 @@ impl Row<'_, '_> {
             (overload.must_use, table::Overload::MUST_USE),
             (overload.is_member_function, table::Overload::MEMBER_FUNCTION),
             (overload.is_deprecated, table::Overload::DEPRECATED),
-            (parameters.iter().any(|each| each.is_const), table::Overload::HAS_CONST_PARAMETER),
         ];
         let builder = &mut *self.builder;
         Some(table::Overload {

@@ -32,9 +32,9 @@ pub static TABLE: Table = Table {
         Test::{{ test.operation }}{% if test.operands %}({{ test.operands | join(sep=", ") }}){% endif %},
 {%- endfor %}
     ],
-    intrinsics: rows!(Intrinsic(name, form, first, count, start, covered)
+    intrinsics: rows!(Intrinsic(key, name, length, first, count, start, covered, form, has_const_parameter)
 {%- for row in resolver.intrinsics %}
-        [{{ row.name }}, Form::{{ row.form }}, {{ row.first }}, {{ row.count }}, {{ row.start }}, {{ row.covered }}]
+        [[{{ row.key }}], {{ row.numbers | join(sep=", ") }}, Form::{{ row.form }}, {{ row.has_const_parameter }}]
 {%- endfor %}
     ),
     results: &[

@@ -4,7 +4,8 @@
 //!     cargo run --release --ignore-rust-version --manifest-path benches/resolver/Cargo.toml
 //!
 //! The calls are seeded changes to WGSL's permutations, of which only those count that both answer alike.
-//! Types are made beforehand, and each call starts from its callee's name. A time is the best of many rounds.
+//! Types and operators are values made beforehand, as the peer takes them, and functions and constructors are
+//! looked up by name in each call. A time is the best of many rounds.
 
 #[allow(dead_code)]
 #[path = "../../../tests/suite/resolve/calls.rs"]
@@ -44,15 +45,16 @@ macro_rules! time_rust {
         let table = &$module::TABLE;
         let prepared = Vec::from_iter($calls.iter().map(|call| {
             let (keyword, name) = call.callee.split_once(' ').unwrap();
-            (keyword.as_bytes()[0], name.to_owned(), table.parse_call(&call.to_string()).unwrap())
+            let parsed = table.parse_call(&call.to_string()).unwrap();
+            (keyword.as_bytes()[0], Box::<str>::from(name), parsed)
         }));
         time(&prepared, |(keyword, name, call)| {
             let callee = match keyword {
-                b'f' => table.function(name),
-                b'o' => table.operator(name),
-                _ => table.constructor(name),
+                b'f' => table.function(name).unwrap(),
+                b'c' => table.constructor(name).unwrap(),
+                _ => call.callee,
             };
-            black_box(&table.resolve(callee.unwrap(), &call.explicit, &call.arguments)).is_ok()
+            black_box(&table.resolve(callee, &call.explicit, &call.arguments)).is_ok()
         })
     }};
 }

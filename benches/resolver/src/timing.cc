@@ -10,7 +10,7 @@
 using namespace lang::wgsl::intrinsic;
 
 struct Prepared {
-    std::optional<Callee> (*find)(std::string_view);
+    char keyword;
     std::string name;
     ParsedCall call;
 };
@@ -19,8 +19,7 @@ int main(int, char** arguments) {
     std::vector<Prepared> calls;
     for (std::string line; std::getline(std::cin, line);) {
         const size_t start = line.find(' ') + 1;
-        const auto find = line[0] == 'f' ? FindFunction : line[0] == 'o' ? FindOperator : FindConstructor;
-        calls.push_back({find, line.substr(start, line.find_first_of(" (", start) - start), *ParseCall(line)});
+        calls.push_back({line[0], line.substr(start, line.find_first_of(" (", start) - start), *ParseCall(line)});
     }
     std::chrono::duration<double, std::nano> best = std::chrono::hours(1);
     size_t resolved = 0;
@@ -28,7 +27,10 @@ int main(int, char** arguments) {
         const auto start = std::chrono::steady_clock::now();
         resolved = 0;
         for (const Prepared& each : calls) {
-            const Resolution it = Resolve(*each.find(each.name), each.call.explicits, each.call.arguments);
+            const Callee callee = each.keyword == 'f'   ? *FindFunction(each.name)
+                                  : each.keyword == 'c' ? *FindConstructor(each.name)
+                                                        : each.call.callee;
+            const Resolution it = Resolve(callee, each.call.explicits, each.call.arguments);
             // As with Rust's black_box, the compiler must take it that the whole answer is read.
             asm volatile("" : : "r"(&it) : "memory");
             resolved += it ? 1 : 0;

@@ -44,16 +44,17 @@ impl Table {
         if answer > SEARCH {
             let overload = &self.overloads[(intrinsic.first + (answer & 255)) as usize];
             // The shortcuts take it that each `@const` parameter has a constant argument.
-            if overload.flags & Overload::HAS_CONST_PARAMETER == 0 || has_constants(call, overload)
-            {
-                let result = self.results[(answer >> 8) as usize - 1];
+            if !intrinsic.has_const_parameter || has_constants(call, overload) {
+                let result = Returned::Known(&self.results[(answer >> 8) as usize - 1]);
                 return Ok(Resolved { call, overload, result });
             }
         } else if answer == 0 && is_covered {
             return Err(Refusal(call));
         }
         match search(call) {
-            Verdict::Chosen(overload, result) => Ok(Resolved { call, overload, result }),
+            Verdict::Chosen(overload, result) => {
+                Ok(Resolved { call, overload, result: Returned::Built(result) })
+            }
             Verdict::Ambiguous | Verdict::NoMatch => Err(Refusal(call)),
         }
     }
@@ -108,7 +109,14 @@ pub fn search(call: Call<'_>) -> Verdict<'_> {
 pub struct Resolved<'a> {
     pub(crate) call: Call<'a>,
     pub(crate) overload: &'a Overload,
-    result: Type,
+    result: Returned<'a>,
+}
+
+/// Spares a shortcut the copy of a type.
+#[derive(Clone, Copy)]
+enum Returned<'a> {
+    Known(&'a Type),
+    Built(Type),
 }
 
 /// A parameter of the chosen overload.
@@ -146,7 +154,11 @@ impl<'a> Resolved<'a> {
     /// `None` if the overload returns nothing.
     #[inline]
     pub fn result(&self) -> Option<&Type> {
-        self.result.is_valid().then_some(&self.result)
+        let ty = match &self.result {
+            Returned::Known(ty) => *ty,
+            Returned::Built(ty) => ty,
+        };
+        ty.is_valid().then_some(ty)
     }
 
     /// The overload's place among all those of the definitions, from 0.

@@ -144,7 +144,6 @@ impl Overload {
     pub const MUST_USE: u8 = 1;
     pub const MEMBER_FUNCTION: u8 = 2;
     pub const DEPRECATED: u8 = 4;
-    pub const HAS_CONST_PARAMETER: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,14 +155,18 @@ pub enum Form {
 
 /// All the overloads of one name.
 pub struct Intrinsic {
+    pub key: Key,
     pub name: TextId,
-    pub form: Form,
+    /// That of the name, in bytes.
+    pub length: u32,
     pub first: u32,
     pub count: u32,
     /// The first state of its shortcuts.
     pub start: u32,
     /// Bit `n` is set if the shortcuts hold every call of `n` common types, explicit ones included.
     pub covered: u8,
+    pub form: Form,
+    pub has_const_parameter: bool,
 }
 
 /// A function, an operator or a constructor of the table.
@@ -174,25 +177,29 @@ pub fn run<T>(list: &[T], run: Run) -> &[T] {
     &list[(run >> 8) as usize..][..(run & 255) as usize]
 }
 
-/// Reads the name four bytes at a time; names of up to 16 bytes take no loop.
-#[inline]
-pub fn hash(name: &[u8]) -> usize {
+/// With its length, this tells a name of up to `KEY_BYTES` from all others.
+pub type Key = [u64; 3];
+const KEY_BYTES: usize = 24;
+
+/// The name's key and its hash. Only a name that is longer than a key takes a loop.
+#[inline(always)]
+pub fn key_and_hash(name: &[u8]) -> (Key, usize) {
     let mix =
         |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mut hash = name.len() as u64;
-    if let Some(last) = name.len().checked_sub(4) {
-        let quad = |at: usize| {
-            let bytes = &name[at.min(last)..][..4];
-            u64::from(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
-        };
-        hash = mix(mix(hash, quad(0) << 32 | quad(4)), quad(8) << 32 | quad(last));
-        for index in 3..last.div_ceil(4) {
-            hash = mix(hash, quad(4 * index));
+    let key = match name.len() {
+        0 => [0; 3],
+        length @ 1..4 => [name[0], name[length / 2], name[length - 1]].map(u64::from),
+        length => {
+            let quad = |at: usize| {
+                let bytes = &name[at.min(length - 4)..][..4];
+                u64::from(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
+            };
+            [quad(0) << 32 | quad(4), quad(8) << 32 | quad(12), quad(16) << 32 | quad(20)]
         }
-    } else {
-        hash = mix(0, name.iter().fold(hash, |all, &byte| all << 8 | u64::from(byte)));
-    }
-    (hash >> 32) as usize
+    };
+    let rest = name.iter().skip(KEY_BYTES).map(|&byte| u64::from(byte));
+    let hash = rest.fold(mix(mix(mix(name.len() as u64, key[0]), key[1]), key[2]), mix);
+    (key, (hash >> 32) as usize)
 }
 
 /// The input that a word is to the automaton of types.
@@ -220,11 +227,14 @@ impl Table {
 
     #[inline]
     pub(crate) fn find(&self, form: Form, name: &str) -> Option<Callee> {
-        let mut slot = hash(name.as_bytes());
+        let (key, mut slot) = key_and_hash(name.as_bytes());
         loop {
             let index = self.slots[slot & (self.slots.len() - 1)].checked_sub(1)?;
-            let intrinsic = &self.intrinsics[index as usize];
-            if intrinsic.form == form && self.text(intrinsic.name) == name {
+            let row = &self.intrinsics[index as usize];
+            let difference = (row.key[0] ^ key[0]) | (row.key[1] ^ key[1]) | (row.key[2] ^ key[2]);
+            if (difference, row.length as usize, row.form) == (0, name.len(), form)
+                && (name.len() <= KEY_BYTES || self.text(row.name) == name)
+            {
                 return Some(Callee(index));
             }
             slot += 1;

@@ -42,12 +42,11 @@ struct TestRow {
 
 #[derive(Serialize)]
 struct IntrinsicRow {
-    name: u32,
+    key: String,
+    /// The fields between the key and the form.
+    numbers: [u32; 6],
     form: String,
-    first: u32,
-    count: u32,
-    start: u32,
-    covered: u8,
+    has_const_parameter: bool,
 }
 
 #[derive(Serialize)]
@@ -84,12 +83,10 @@ impl Rows {
             };
         }
         let intrinsics = table.intrinsics.iter().map(|row| IntrinsicRow {
-            name: row.name,
+            key: row.key.map(|part| format!("{part:#x}")).join(", "),
+            numbers: [row.name, row.length, row.first, row.count, row.start, row.covered.into()],
             form: format!("{:?}", row.form),
-            first: row.first,
-            count: row.count,
-            start: row.start,
-            covered: row.covered,
+            has_const_parameter: row.has_const_parameter,
         });
         Self {
             texts: table.texts.clone(),

@@ -34,6 +34,10 @@ fn place<S: space, N: num>() -> ref<S, row<N, real>>
 fn guess[T: number]() -> T
 @since(2) @stage("mesh", "raygen") fn load[S: space](ref<S, real>) -> real
 ctor widen(flag) -> flag
+fn a_name_longer_than_a_key_1() -> big
+fn a_name_longer_than_a_key_2() -> real
+fn aaaaa() -> big
+fn aaaaaa() -> real
 op - [T: number](T) -> T
 op - [T: number](T, T) -> flag
 "#;
@@ -61,6 +65,10 @@ widen(small) => big
 widen(real) => real
 widen(flag) => error: argument 1 is `flag`, not `big`
 ctor widen(flag) => flag
+a_name_longer_than_a_key_2() => real
+a_name_longer_than_a_key_3() => error: there is no function
+aaaaaa() => real
+aaaa() => error: there is no function
 same(small, real) => real
 same(literal, literal) => literal
 same(literal, small) => small
