@@ -65,8 +65,13 @@ impl Aliases {
         }
         for rule in &rules.families {
             let Some((name, parameters)) = Term::heading(&rule.id) else { continue };
-            let id = binder.found.declared(&name).ok_or_else(|| unknown_type(&name, model));
-            let Some(id) = binder.found.keep(id, &rule.at) else { continue };
+            let Some(id) = binder.found.declared(&name) else {
+                // Rules may serve definitions that lack the type, so only a slip is a mistake.
+                if names::closest(&name, model.types.iter().map(|each| &*each.name)).is_some() {
+                    binder.found.keep::<()>(Err(unknown_type(&name, model)), &rule.at);
+                }
+                continue;
+            };
             let members = rule.body.iter().filter_map(|term| {
                 let meaning = binder.meaning(&name, &parameters, term, true);
                 binder.found.keep(meaning, &rule.at)
