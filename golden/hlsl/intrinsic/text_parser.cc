@@ -166,12 +166,10 @@ class Parser {
             noun = "constructor";
         }
         std::string_view name = Take(IsInName);
-        size_t end = at_;
         if (name == "op" && !IsNext('(')) {
             forms = {Form::kOperator, Form::kOperator};
             noun = "operator";
             name = Take(IsInOperator);
-            end = at_;
         }
         if (name.empty()) {
             return Expected("a name, or `op` and an operator,");
@@ -182,8 +180,7 @@ class Parser {
                 return true;
             }
         }
-        at_ = end;
-        return Fail(end - name.size(), "there is no " + noun + " `" + std::string(name) + "`", true);
+        return Fail(at_ - name.size(), "there is no " + noun + " `" + std::string(name) + "`", true);
     }
 
     /// A type, number or entry. Where several have one name, that of a wanted kind is meant.

@@ -72,7 +72,7 @@ struct Limit {
 };
 
 struct Overload {
-    enum { kMustUse = 1, kMemberFunction = 2, kDeprecated = 4, kHasConstParameter = 8 };
+    enum { kMustUse = 1, kMemberFunction = 2, kDeprecated = 4 };
 
     uint32_t index;
     uint8_t explicit_count;
@@ -86,10 +86,12 @@ struct Overload {
 enum class Form : uint8_t { kFunction, kOperator, kConstructor };
 
 struct Intrinsic {
+    uint64_t key[3];
     TextId name;
-    Form form;
-    uint32_t first, count, start;
+    uint32_t length, first, count, start;
     uint8_t covered;
+    Form form;
+    bool has_const_parameter;
 };
 
 /// Everything that the resolver knows of the language.

@@ -62,10 +62,15 @@ struct Printer {
             return std::to_string(words[0] & ~kNumber);
         }
         const auto argument = [&](size_t index) { return Print(ArgumentOf(words, index)); };
-        if (notation == Notation::kDefinition || symbol->display == 0) {
+        const std::string_view format = Text(symbol->display);
+        // With a variable for `T`, `{T}{N}` would read as one unknown name.
+        bool runs_together = false;
+        for (size_t at = format.find("}{"); at != format.npos; at = format.find("}{", at + 1)) {
+            runs_together |= IsVariable(ArgumentOf(words, static_cast<size_t>(format[at - 1] - 'a'))[0]);
+        }
+        if (notation == Notation::kDefinition || format.empty() || runs_together) {
             return String(symbol->name) + Angled(Arity(words[0]), argument);
         }
-        const std::string_view format = Text(symbol->display);
         std::string text;
         for (size_t at = 0; at < format.size(); at++) {
             if (format[at] == '{') {

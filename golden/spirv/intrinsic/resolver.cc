@@ -313,16 +313,19 @@ Resolution Resolve(Callee callee, Span<Type> explicits, Span<Argument> arguments
     if (answer > kSearch) {
         const detail::Overload& overload = kTable.overloads[row.first + (answer & 255)];
         // The shortcuts take it that each `@const` parameter has a constant argument.
-        if ((overload.flags & detail::Overload::kHasConstParameter) == 0 ||
-            detail::HasConstants(call, overload)) {
-            return {call, &overload, kTable.results[(answer >> 8) - 1]};
+        if (!row.has_const_parameter || detail::HasConstants(call, overload)) {
+            return {call, &overload, &kTable.results[(answer >> 8) - 1]};
         }
     } else if (answer == 0 && is_covered) {
-        static constexpr Type kNoResult;
-        return {call, nullptr, kNoResult};
+        return {call, nullptr, nullptr};
     }
+    return Resolution(call);
+}
+
+Resolution::Resolution(const detail::Call& call) : resolved_(call, nullptr, nullptr) {
     const detail::Verdict verdict = detail::Search(call);
-    return {call, verdict.overload, verdict.result};
+    resolved_.overload_ = verdict.overload;
+    resolved_.built_ = verdict.result;
 }
 
 bool Resolution::IsAmbiguous() const {
@@ -365,7 +368,7 @@ bool Resolved::IsAllowedIn(std::string_view stage) const {
         return false;
     };
     const auto in_result = [&](detail::TestId test) {
-        return result_.IsValid() && detail::Passes(test, detail::WordsOf(result_));
+        return Result() && detail::Passes(test, detail::WordsOf(*Result()));
     };
     uint32_t set = overload_->stages;
     for (const detail::Limit& limit : Rows(kTable.limits, overload_->limits)) {

@@ -5,6 +5,7 @@
 // Types, their conversions, and the look-ups in the table.
 
 #include <algorithm>
+#include <array>
 
 #include "resolver_detail.h"
 
@@ -125,49 +126,40 @@ Type Apply(Word head, Span<Type> arguments) {
     return built.Finish();
 }
 
-namespace {
-
-/// Reads the name four bytes at a time; names of up to 16 bytes take no loop.
-size_t Hash(std::string_view name) {
+std::optional<Callee> Find(Form form, std::string_view name) {
+    // With its length, the key tells a name of up to this many bytes from all others.
+    constexpr size_t kKeyBytes = 24;
+    const size_t length = name.size();
+    const auto byte = [](const char* at) -> uint32_t { return static_cast<uint8_t>(*at); };
+    const auto quad = [&](size_t start) -> uint64_t {
+        const char* at = name.data() + (start < length - 4 ? start : length - 4);
+        return byte(at) | byte(at + 1) << 8 | byte(at + 2) << 16 | byte(at + 3) << 24;
+    };
     const auto mix = [](uint64_t hash, uint64_t part) {
         return ((hash << 23 | hash >> 41) ^ part) * 0x9e3779b97f4a7c15;
     };
-    uint64_t hash = name.size();
-    if (name.size() < 4) {
-        for (char byte : name) {
-            hash = hash << 8 | static_cast<uint8_t>(byte);
-        }
-        return static_cast<size_t>(mix(0, hash) >> 32);
+    std::array<uint64_t, 3> key = {};
+    if (length >= 4) {
+        key = {quad(0) << 32 | quad(4), quad(8) << 32 | quad(12), quad(16) << 32 | quad(20)};
+    } else if (length > 0) {
+        key = {byte(&name[0]), byte(&name[length / 2]), byte(&name[length - 1])};
     }
-    const size_t last = name.size() - 4;
-    const auto quad = [&](size_t at) -> uint64_t {
-        const char* bytes = name.data() + (at < last ? at : last);
-        const auto byte = [&](int index) -> uint32_t { return static_cast<uint8_t>(bytes[index]); };
-        return byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
-    };
-    hash = mix(mix(hash, quad(0) << 32 | quad(4)), quad(8) << 32 | quad(last));
-    for (size_t at = 12; at < last; at += 4) {
-        hash = mix(hash, quad(at));
+    uint64_t hash = mix(mix(mix(length, key[0]), key[1]), key[2]);
+    for (size_t at = kKeyBytes; at < length; at++) {
+        hash = mix(hash, byte(&name[at]));
     }
-    return static_cast<size_t>(hash >> 32);
-}
-
-/// One more than the index of the intrinsic, or 0.
-uint32_t Slot(Form form, std::string_view name) {
-    for (size_t slot = Hash(name);; slot++) {
+    for (size_t slot = static_cast<size_t>(hash >> 32);; slot++) {
         const uint32_t found = kTable.slots[slot & (kTable.slots.size() - 1)];
-        if (found == 0 || (kTable.intrinsics[found - 1].form == form &&
-                           Text(kTable.intrinsics[found - 1].name) == name)) {
-            return found;
+        if (found == 0) {
+            return std::nullopt;
+        }
+        const Intrinsic& row = kTable.intrinsics[found - 1];
+        const uint64_t difference = (row.key[0] ^ key[0]) | (row.key[1] ^ key[1]) | (row.key[2] ^ key[2]);
+        if (difference == 0 && row.length == length && row.form == form &&
+            (length <= kKeyBytes || Text(row.name) == name)) {
+            return Callee{found - 1};
         }
     }
-}
-
-}  // namespace
-
-std::optional<Callee> Find(Form form, std::string_view name) {
-    const uint32_t found = Slot(form, name);
-    return found == 0 ? std::nullopt : std::optional(Callee{found - 1});
 }
 
 }  // namespace detail

@@ -184,7 +184,10 @@ Type Apply(uint32_t word, Span<Type> arguments);
 class Resolved {
   public:
     /// Null if the overload returns nothing.
-    const Type* Result() const { return result_.IsValid() ? &result_ : nullptr; }
+    const Type* Result() const {
+        const Type* type = built_ ? &*built_ : known_;
+        return type && type->IsValid() ? type : nullptr;
+    }
     /// The overload's place among all those of the definitions, from 0.
     size_t OverloadIndex() const;
     /// The overload as it is declared, with its constraints.
@@ -210,20 +213,19 @@ class Resolved {
 
   private:
     friend class Resolution;
-    Resolved(const detail::Call& call, const detail::Overload* overload, const Type& result)
-        : call_(call), overload_(overload), result_(result) {}
+    Resolved(const detail::Call& call, const detail::Overload* overload, const Type* known)
+        : call_(call), overload_(overload), known_(known) {}
 
     detail::Call call_;
     const detail::Overload* overload_;
-    Type result_;
+    /// The result is one of these. The first spares a shortcut the copy of a type.
+    const Type* known_;
+    std::optional<Type> built_;
 };
 
 /// The chosen overload, or else why there is none. It points to the call's arguments.
 class Resolution {
   public:
-    Resolution(const detail::Call& call, const detail::Overload* overload, const Type& result)
-        : resolved_(call, overload, result) {}
-
     /// Whether an overload was chosen. As with std::optional, ask this before using `->` or `*`.
     explicit operator bool() const { return resolved_.overload_ != nullptr; }
     const Resolved* operator->() const { return &resolved_; }
@@ -242,6 +244,13 @@ class Resolution {
     std::string Message(Notation notation = Notation::kDisplay) const;
 
   private:
+    friend Resolution Resolve(Callee, Span<Type>, Span<Argument>);
+    /// By a shortcut.
+    Resolution(const detail::Call& call, const detail::Overload* overload, const Type* result)
+        : resolved_(call, overload, result) {}
+    /// By trying every overload.
+    explicit Resolution(const detail::Call& call);
+
     Resolved resolved_;
 };
 
