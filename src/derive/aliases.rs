@@ -116,7 +116,7 @@ pub fn keep<T>(result: Result<T, Diagnostic>, at: &Span, errors: &mut Diagnostic
 }
 
 /// `None` if it grows past the limit.
-fn substitute(ty: &Ty, arguments: &[Ty]) -> Option<Ty> {
+pub(super) fn substitute(ty: &Ty, arguments: &[Ty]) -> Option<Ty> {
     if let Target::Template(index) = ty.target {
         return Some(arguments[index as usize].clone());
     }

@@ -2,9 +2,10 @@
 
 use super::{Pair, Side, blame, pair_up};
 use crate::base::{Result, paths};
+use crate::output::patch;
 use crate::snapshot::{Trial, Variation, is_template};
 use crate::workspace::Stage;
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 use std::collections::BTreeSet;
 
 /// Paths from the root, sorted.
@@ -75,7 +76,14 @@ pub fn compare(old: &Side, new: &Side, differing: &[String], stage: Stage) -> Re
         };
         list.push(pair.latest().path.clone());
     }
-    let is_recipe = |path: &String| is_template(path.as_ref()) || path.ends_with(".toml");
+    // The build stage reads the templates of sources only for their includes.
+    let sources = after.workspace.checkout.iter().flat_map(|checkout| &checkout.sources);
+    let is_scanned = |path: &str| {
+        stage == Stage::Build && sources.clone().any(|folder| paths::below(folder, path).is_some())
+    };
+    let is_recipe = |path: &String| {
+        (is_template(path.as_ref()) && !is_scanned(path)) || path.ends_with(".toml")
+    };
     changes.recipes = changed_inputs.into_iter().filter(is_recipe).collect();
     Ok(changes)
 }
@@ -89,12 +97,10 @@ fn differing_reads(trial: &Trial, old: &Side, new: &Side) -> Vec<String> {
 }
 
 fn first_lines(old: &str, new: &str) -> Option<[String; 2]> {
-    let diff = TextDiff::from_lines(old, new);
-    let mut edits = diff.ops().iter().filter(|edit| edit.tag() != DiffTag::Equal).map(|edit| {
-        [(old, edit.old_range()), (new, edit.new_range())].map(|(text, range)| {
-            let mut lines = text.lines().skip(range.start).take(range.len()).map(str::trim);
-            lines.find(|line| !line.is_empty()).unwrap_or_default().to_owned()
-        })
+    let [old, new] = [old, new].map(|text| {
+        Vec::from_iter(text.lines().map(|line| line.trim().as_bytes()).filter(|it| !it.is_empty()))
     });
-    edits.find(|[before, after]| before != after)
+    let edit = patch::edits(&old, &new).into_iter().find(|edit| edit.tag() != DiffTag::Equal)?;
+    let lines = [old[edit.old_range()].first(), new[edit.new_range()].first()];
+    Some(lines.map(|line| String::from_utf8_lossy(line.copied().unwrap_or_default()).into_owned()))
 }

@@ -14,14 +14,15 @@ pub fn compare(old: &Language, new: &Language) -> (Vec<Change>, Vec<Regrouping>)
     let (mut changes, mut regrouped) = (Vec::new(), Vec::new());
     let mut as_written = [old, new].map(|language| Shaper::new(&language.model));
     let mut with_aliases = [old, new].map(Language::shaper);
-    let (old, new) = (&old.model, &new.model);
-    for pair in pair_up(&old.intrinsics, &new.intrinsics, |each| (each.group, &each.name)) {
+    let intrinsics = [old, new].map(|language| &language.model.intrinsics);
+    for pair in pair_up(intrinsics[0], intrinsics[1], |each| (each.group, &each.name)) {
         match pair {
-            Pair::Added(intrinsic) => changes.push(whole(Action::Added, new, intrinsic)),
-            Pair::Removed(intrinsic) => changes.push(whole(Action::Removed, old, intrinsic)),
+            Pair::Added(intrinsic) => changes.push(whole(Action::Added, &new.model, intrinsic)),
+            Pair::Removed(intrinsic) => changes.push(whole(Action::Removed, &old.model, intrinsic)),
             Pair::Kept(before, after) => {
-                let compare = |[old, new]: &mut [Shaper; 2]| {
-                    let (found, moved) = overloads(&old.all(before), &new.all(after));
+                let compare = |[of_old, of_new]: &mut [Shaper; 2]| {
+                    let (before, after) = (of_old.all(before), of_new.all(after));
+                    let (found, moved) = overloads((old, &before), (new, &after));
                     (found, moved.map(|overload| overload.decl.name.clone()))
                 };
                 // An alias that changes is one change, and not one for each of its uses.
@@ -66,12 +67,17 @@ pub struct Moved<'s, 'a> {
     pub shaped: &'s Shaped<'a>,
     /// Its calls that no overload of the other side accepts.
     pub alone: Remainder,
+    names_family: bool,
 }
 
 impl<'s, 'a> Moved<'s, 'a> {
-    fn new(shaped: &'s Shaped<'a>, others: &Index<'s, 'a>) -> Self {
-        let near = others.near(&shaped.shape);
-        Self { shaped, alone: shaped.shape.without(near.into_iter().map(|it| &it.shape)) }
+    /// `members` are its shapes for the members of a family that it names.
+    fn new(shaped: &'s Shaped<'a>, members: &'s [Shaped<'a>], others: &Index<'s, 'a>) -> Self {
+        let mut of_members = Vec::from_iter(members.iter().map(|it| others.remainder(&it.shape)));
+        let is_covered = of_members.iter().all(Remainder::is_empty);
+        let none = of_members.pop().filter(|_| is_covered);
+        let alone = none.unwrap_or_else(|| others.remainder(&shaped.shape));
+        Self { shaped, alone, names_family: !members.is_empty() }
     }
 
     /// For one that continues nothing.
@@ -90,31 +96,40 @@ fn share_a_call(old: &Shaped, new: &Shaped) -> bool {
 }
 
 /// The changes, and an overload to point at if any shape differs.
-fn overloads<'a>(old: &[Shaped<'a>], new: &[Shaped<'a>]) -> (Vec<Change>, Option<&'a Overload>) {
+fn overloads<'a>(
+    (old_language, old): (&'a Language, &[Shaped<'a>]),
+    (new_language, new): (&'a Language, &[Shaped<'a>]),
+) -> (Vec<Change>, Option<&'a Overload>) {
     let mut by_shape: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, before) in old.iter().enumerate().rev() {
         by_shape.entry(&before.shape).or_default().push(index);
     }
     let (mut changes, mut came, mut is_kept) = (Vec::new(), Vec::new(), vec![false; old.len()]);
-    for after in new {
+    for (to, after) in new.iter().enumerate() {
         match by_shape.get_mut(&after.shape).and_then(Vec::pop) {
             Some(index) => {
                 is_kept[index] = true;
                 let (before, after) = (old[index].overload, after.overload);
                 changes.extend(changed(before, after, details::of_traits(before, after)));
             }
-            None => came.push(after),
+            None => came.push(to),
         }
     }
-    let went = old.iter().zip(is_kept).filter_map(|(before, is_kept)| (!is_kept).then_some(before));
-    let went: Vec<_> = went.collect();
+    let went = Vec::from_iter((0..old.len()).filter(|&from| !is_kept[from]));
     if went.is_empty() && came.is_empty() {
         return (changes, None);
     }
-    let moved = came.first().copied().unwrap_or(&new[0]).overload;
-    let (old, new) = (Index::new(old), Index::new(new));
-    let went: Vec<_> = went.into_iter().map(|before| Moved::new(before, &new)).collect();
-    let came: Vec<_> = came.into_iter().map(|after| Moved::new(after, &old)).collect();
+    let moved = new[came.first().copied().unwrap_or_default()].overload;
+    let [old_members, new_members] =
+        [(old_language, old), (new_language, new)].map(|(language, all)| {
+            Vec::from_iter(all.iter().map(|it| language.member_shapes(it.overload)))
+        });
+    let old_index = Index::new(old.iter().chain(old_members.iter().flatten()));
+    let new_index = Index::new(new.iter().chain(new_members.iter().flatten()));
+    let went =
+        Vec::from_iter(went.iter().map(|&at| Moved::new(&old[at], &old_members[at], &new_index)));
+    let came =
+        Vec::from_iter(came.iter().map(|&at| Moved::new(&new[at], &new_members[at], &old_index)));
 
     let mut is_continued = vec![false; went.len()];
     for (after, forerunner) in came.iter().zip(forerunners(&went, &came)) {
@@ -125,7 +140,7 @@ fn overloads<'a>(old: &[Shaped<'a>], new: &[Shaped<'a>]) -> (Vec<Change>, Option
             }
             None if !after.alone.is_empty() => changes.push(after.come_or_go(Action::Added)),
             None => {
-                let mut near = old.near(&after.shaped.shape).into_iter();
+                let mut near = old_index.near(&after.shaped.shape).into_iter();
                 changes.extend(near.find_map(|before| heir(before, after.shaped)));
             }
         }
@@ -134,7 +149,7 @@ fn overloads<'a>(old: &[Shaped<'a>], new: &[Shaped<'a>]) -> (Vec<Change>, Option
         if !before.alone.is_empty() {
             changes.push(before.come_or_go(Action::Removed));
         }
-        let mut near = new.near(&before.shaped.shape).into_iter();
+        let mut near = new_index.near(&before.shaped.shape).into_iter();
         changes.extend(near.find_map(|after| heir(before.shaped, after)));
     }
     changes.sort_by_key(|change| (change.action == Action::Removed, change.at.range().start));
@@ -195,8 +210,10 @@ fn distance(old: &Moved, new: &Moved) -> Option<impl Ord + use<>> {
     let is_shared = share_a_call(before, after);
     let is_close = before.overload.decl.kind == after.overload.decl.kind
         && of_inputs <= inputs(before).max(inputs(after)).div_ceil(2)
-        && !old.alone.is_empty()
-        && !new.alone.is_empty();
+        && match old.names_family == new.names_family {
+            true => !old.alone.is_empty() && !new.alone.is_empty(),
+            false => !old.alone.is_empty() || !new.alone.is_empty(),
+        };
     let renamed = parameters.iter().filter(|&&(from, to)| {
         before.overload.parameters[from].name != after.overload.parameters[to].name
     });

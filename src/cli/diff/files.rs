@@ -34,21 +34,22 @@ pub fn sum_up(rows: &mut Rows, diff: &Diff, causes: usize, [old, new]: [&str; 2]
 
 fn files(rows: &mut Rows, noun: &str, changes: &FileChanges) {
     let FileChanges { added, rewritten, orphaned, kept, sample, recipes } = changes;
-    let mut line = format!(
-        "{} added, {} rewritten, {} orphaned",
-        names::count(added.len(), noun),
-        rewritten.len(),
-        orphaned.len()
-    );
-    if !kept.is_empty() {
-        line += &format!(", {} kept but no longer generated", kept.len());
-    }
+    let fates = [(added, "added"), (rewritten, "rewritten"), (orphaned, "orphaned")];
+    let shown = fates.into_iter().filter(|(paths, _)| noun == "test" || !paths.is_empty());
+    let shown = shown.chain((!kept.is_empty()).then_some((kept, "kept but no longer generated")));
+    let counts = shown.enumerate().map(|(index, (paths, fate))| match index {
+        0 => format!("{} {fate}", names::count(paths.len(), noun)),
+        _ => format!("{} {fate}", paths.len()),
+    });
+    let mut line = Vec::from_iter(counts).join(", ");
     if !rows.verbose {
-        let all = || [added, rewritten, orphaned, kept].into_iter().flatten();
-        let folders = all().map(|path| paths::file_name(paths::parent(path)));
+        let all = Vec::from_iter([added, rewritten, orphaned, kept].into_iter().flatten());
         line += &match noun {
-            "test" => format!(", in {}", rows.list(folders)),
-            "source" => format!(": {}", rows.list(without_shared_folders(all()))),
+            "test" => format!(
+                ", in {}",
+                rows.list(all.iter().map(|it| paths::file_name(paths::parent(it))))
+            ),
+            "source" => in_shared_folder(rows, &all),
             _ => String::new(),
         };
     }
@@ -69,10 +70,13 @@ fn files(rows: &mut Rows, noun: &str, changes: &FileChanges) {
     }
 }
 
-/// A single path stays whole.
-fn without_shared_folders<'a>(all: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
-    let all = Vec::from_iter(all);
+fn in_shared_folder(rows: &Rows, all: &[&String]) -> String {
     let is_shared = |folder: &&str| all.iter().all(|path| paths::below(folder, path).is_some());
-    let shared = paths::ancestors(all[0]).find(is_shared).filter(|_| all.len() > 1);
-    all.iter().filter_map(|path| paths::below(shared.unwrap_or_default(), path)).collect()
+    match paths::ancestors(all[0]).find(is_shared) {
+        Some(folder) => {
+            let rest = all.iter().filter_map(|path| paths::below(folder, path));
+            format!(", in {folder}: {}", rows.list(rest))
+        }
+        None => format!(": {}", rows.list(all)),
+    }
 }

@@ -3,8 +3,9 @@
 use crate::cli::brief;
 use crate::cli::diagnostics::printable;
 use crate::diff::{Action, Detail};
+use crate::output::patch;
 use clap::builder::styling::{AnsiColor, Style};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 /// Without `-v`, a list shows this many names.
 const MOST_NAMES: usize = 5;
@@ -87,7 +88,9 @@ impl Rows {
     /// has it.
     pub fn marked(&self, old: &str, new: &str) -> String {
         let (old, new) = (tokens(old), tokens(new));
-        let edits = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+        let [before, after] =
+            [&old, &new].map(|all| Vec::from_iter(all.iter().map(|it| it.as_bytes())));
+        let edits = patch::edits(&before, &after);
         let mut text = String::new();
         for edit in &edits {
             let (lost, gained) = (&old[edit.old_range()], &new[edit.new_range()]);

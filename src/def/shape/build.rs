@@ -8,6 +8,10 @@ use crate::def::{Intrinsic, Model, Name, Overload, Target, TemplateKind, Ty};
 /// rest is compared as written.
 const MOST_TERMS: usize = 4096;
 
+/// For a respelling that leaves an argument open. No overload has as many template parameters.
+pub const ANY_TYPE: Target = Target::Template(u32::MAX);
+pub const ANY_NUMBER: Target = Target::Template(u32::MAX - 1);
+
 /// Shapes the overloads of one model, listing each matcher and enum once.
 pub struct Shaper<'a> {
     model: &'a Model,
@@ -109,6 +113,8 @@ impl Builder<'_, '_> {
         let fixed = |name: &Name| (Domain::of([name.clone()]), name.clone());
         let values = match (ty.target, self.shaper.values(ty.target)) {
             _ if self.terms > MOST_TERMS => fixed(&ty.text),
+            (ANY_TYPE, _) => (Domain::AnyType, ty.name.clone()),
+            (ANY_NUMBER, _) => (Domain::AnyNumber, ty.name.clone()),
             (Target::Template(index), _) => return self.template(index as usize, within),
             (_, Some(values)) => values,
             _ if ty.arguments.is_empty() => fixed(&ty.name),

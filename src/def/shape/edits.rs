@@ -149,6 +149,14 @@ impl Sides<'_, '_> {
                 }
                 Edit::Values(a, b)
             }
+            (Some(Term::Applied(old, ours)), Some(Term::Applied(new, theirs)))
+                if ours
+                    .iter()
+                    .map(|it| self.old.spell(it))
+                    .eq(theirs.iter().map(|it| self.new.spell(it))) =>
+            {
+                Edit::Replaced { old: old.to_string(), new: new.to_string() }
+            }
             (Some(old), Some(new)) => {
                 Edit::Replaced { old: self.old.spell(old), new: self.new.spell(new) }
             }

@@ -1,13 +1,13 @@
 //! Finds, among very many overloads, the few that may have a call in common with another.
 
-use super::{Domain, Shape, Shaped, Term};
+use super::{Domain, Remainder, Shape, Shaped, Term};
 use crate::base::HashMap;
 
 /// The way to a slot: at each level, the type around it and its position there.
 type Way<'s> = Vec<(&'s str, usize)>;
 
 pub struct Index<'s, 'a> {
-    all: &'s [Shaped<'a>],
+    all: Vec<&'s Shaped<'a>>,
     /// For each slot that lists its values, and each of those, the overloads that have it there.
     listing: HashMap<Way<'s>, HashMap<&'s str, Vec<usize>>>,
     /// The overloads that take any value at a place.
@@ -15,9 +15,10 @@ pub struct Index<'s, 'a> {
 }
 
 impl<'s, 'a> Index<'s, 'a> {
-    pub fn new(all: &'s [Shaped<'a>]) -> Self {
+    pub fn new(all: impl IntoIterator<Item = &'s Shaped<'a>>) -> Self {
+        let all = Vec::from_iter(all);
         let mut index = Self { all, listing: HashMap::default(), open: HashMap::default() };
-        for (at, shaped) in all.iter().enumerate() {
+        for (at, &shaped) in index.all.iter().enumerate() {
             for (way, domain) in shaped.shape.leaves() {
                 if domain.is_open() {
                     index.open.entry(way).or_default().push(at);
@@ -30,6 +31,11 @@ impl<'s, 'a> Index<'s, 'a> {
         index
     }
 
+    /// The calls of `shape` that none of the overloads accepts.
+    pub fn remainder(&self, shape: &'s Shape) -> Remainder {
+        shape.without(self.near(shape).into_iter().map(|it| &it.shape))
+    }
+
     /// In order. Every overload that shares a call with `shape` is among them.
     pub fn near(&self, shape: &'s Shape) -> Vec<&'s Shaped<'a>> {
         let listed = shape.leaves().into_iter().filter(|(_, domain)| !domain.is_open());
@@ -39,9 +45,9 @@ impl<'s, 'a> Index<'s, 'a> {
             Vec::from_iter(open.chain(domain.names().filter_map(|name| values?.get(&**name))))
         });
         let fewest = fitting.min_by_key(|lists| lists.iter().map(|it| it.len()).sum::<usize>());
-        let Some(lists) = fewest else { return self.all.iter().collect() };
+        let Some(lists) = fewest else { return self.all.clone() };
         let found: std::collections::BTreeSet<_> = lists.into_iter().flatten().collect();
-        found.into_iter().map(|&at| &self.all[at]).collect()
+        found.into_iter().map(|&at| self.all[at]).collect()
     }
 }
 

@@ -6,7 +6,7 @@ mod edits;
 mod index;
 mod remainder;
 
-pub use build::Shaper;
+pub use build::{ANY_NUMBER, ANY_TYPE, Shaper};
 pub use edits::{Edit, Edits, Site};
 pub use index::Index;
 pub use remainder::Remainder;
@@ -120,15 +120,6 @@ impl Shape {
     /// The ways to choose a value for every slot.
     pub fn instantiations(&self) -> u64 {
         self.domains.iter().map(Domain::size).fold(1, u64::saturating_mul)
-    }
-
-    pub fn takes_any_type(&self) -> bool {
-        self.domains.contains(&Domain::AnyType)
-    }
-
-    /// Whether a slot lists `name`.
-    pub fn mentions(&self, name: &str) -> bool {
-        self.domains.iter().flat_map(Domain::names).any(|listed| **listed == *name)
     }
 
     fn is_called_like(&self, other: &Self) -> bool {

@@ -86,6 +86,22 @@ fn an_alias_is_the_type_that_it_stands_for() {
 }
 
 #[test]
+fn a_family_is_all_of_its_members() {
+    let types = "type f32 type list<T> type array<T, N: num> type any<T>\n";
+    let (list, array) = ("fn sum(list<f32>)\n", "fn sum[N: num](array<f32, N>)\n");
+    let sandbox = untested(
+        &format!("{types}{list}{array}"),
+        "[families]\n'any<T>' = ['list<T>', 'array<T, N>']",
+    );
+    sandbox.write("own.def", format!("{types}fn sum(any<f32>)"));
+    sandbox.run("diff").says("= sum (own.def:2): the same calls").says(NO_CHANGE);
+    commit(&sandbox);
+    sandbox.run("diff HEAD HEAD^").says(NO_CHANGE);
+    sandbox.edit("own.def", "fn sum(any<f32>)", list);
+    sandbox.run("diff").says("! fn sum([-any-]{+list+}<f32>)").says("1 change");
+}
+
+#[test]
 fn one_edit_to_many_overloads_is_one_row_with_its_part_marked() {
     let def =
         |ty: &str| String::from_iter((0..8).map(|n| format!("fn load{n}(f32, mask: {ty})\n")));
