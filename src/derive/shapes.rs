@@ -17,9 +17,7 @@ impl Language {
             Target::Type(id) => self.aliases().families.get(&id),
             _ => None,
         };
-        let constraints = overload.templates.iter().filter_map(|template| template.constraint());
-        let inputs = overload.parameters.iter().map(|parameter| &parameter.ty).chain(constraints);
-        let families = Vec::from_iter(inputs.flat_map(Ty::walk).filter_map(members_of));
+        let families = Vec::from_iter(overload.types().filter_map(members_of));
         let [members] = families[..] else { return Vec::new() };
         let shape = |member: &'a Meaning| {
             let respell = move |ty: &Ty| {

@@ -1,8 +1,11 @@
 //! Gathers the changes that one edit made, so that each edit is shown once.
 
 use super::{Action, Change, Detail, LanguageDiff, Tally};
-use crate::base::HashMap;
+use crate::base::{HashMap, HashSet};
 use indexmap::IndexMap;
+
+/// More overloads than this that come or go with a type are told as a part of that change.
+const MOST_UNFOLDED: usize = 3;
 
 /// One declaration, or the overloads to which the same happened.
 pub struct Cause<'a> {
@@ -11,7 +14,7 @@ pub struct Cause<'a> {
     pub changes: Vec<&'a Change>,
     /// What holds for all of `changes`, each as the first of them has it.
     pub details: Vec<&'a Detail>,
-    /// For a matcher, enum or type: the overloads that changed through it.
+    /// For a matcher, enum or type: the overloads that changed through it, or came or went with it.
     pub reached: Vec<&'a Change>,
     /// `None` where it cannot be told from the count of another cause.
     pub instantiations: Option<Tally>,
@@ -47,6 +50,8 @@ pub fn gather<'a>(languages: &[&'a LanguageDiff]) -> Vec<Cause<'a>> {
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
     Declaration(usize),
+    /// The types that came, or that went.
+    Types(Action),
     /// Overloads of one name that came, or that went.
     Overloads(Action, &'a str),
     /// The changes that share a detail.
@@ -81,8 +86,19 @@ fn of_language(language: &LanguageDiff) -> Vec<Cause<'_>> {
         reached: Vec::new(),
         instantiations: None,
     };
+    let is_whole_type = |change: &Change| change.kind == "type" && change.action != Action::Changed;
+    let types: HashSet<_> =
+        changes.iter().filter(|it| is_whole_type(it)).map(|it| (it.action, &*it.name)).collect();
+    let follows_type =
+        |change: &Change| change.types.iter().any(|name| types.contains(&(change.action, &**name)));
+    let are_folded = changes.iter().filter(|change| follows_type(change)).count() > MOST_UNFOLDED;
     for (index, change) in changes.iter().enumerate().filter(|(_, change)| !is_edit(change)) {
+        if are_folded && follows_type(change) {
+            causes.entry(Key::Types(change.action)).or_insert_with(empty).reached.push(change);
+            continue;
+        }
         let key = match change.kind {
+            _ if is_whole_type(change) => Key::Types(change.action),
             "overload" if change.details.is_empty() => Key::Overloads(change.action, &change.name),
             _ => Key::Declaration(index),
         };

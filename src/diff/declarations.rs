@@ -1,6 +1,6 @@
 //! Changes to enums, types and matchers, and to the rules that say what a type means in a call.
 
-use super::{Change, Detail, Pair, pair_up};
+use super::{Action, Change, Detail, Pair, pair_up};
 use crate::base::Span;
 use crate::def::syntax::Joined;
 use crate::def::{DisplayPart, Enum, Model, Name, Target, Template, TemplateKind, Ty, Type};
@@ -8,9 +8,15 @@ use crate::derive::Language;
 
 pub fn compare(before: &Language, after: &Language) -> Vec<Change> {
     let (old, new) = (&before.model, &after.model);
-    let enums = pair_up(&old.enums, &new.enums, |each| &each.name)
-        .into_iter()
-        .filter_map(|pair| change("enum", &pair.latest().decl.name, pair, enum_details));
+    let of_enum = |pair: Pair<Enum>| {
+        let entries = pair.latest().entries.iter().map(|entry| entry.name.to_string());
+        let mut change = change("enum", &pair.latest().decl.name, pair, enum_details)?;
+        if change.action == Action::Added {
+            change.details.extend(Detail::of_members(entries.collect(), Vec::new()));
+        }
+        Some(change)
+    };
+    let enums = pair_up(&old.enums, &new.enums, |each| &each.name).into_iter().filter_map(of_enum);
     let types = pair_up(&old.types, &new.types, |each| &each.name).into_iter().filter_map(|pair| {
         change("type", &pair.latest().decl.name, pair, |a, b| type_details((before, a), (after, b)))
     });

@@ -71,6 +71,15 @@ fn of_part(old: &Moved, new: &Moved, site: Site, edit: &Edit) -> Option<Detail> 
     };
     Some(match edit {
         &Edit::Values(from, to) => return values(old, new, from, to),
+        Edit::Untied(..) if new.alone.is_empty() => return None,
+        Edit::Tied(_) if old.alone.is_empty() => return None,
+        &Edit::Untied(one, other) => {
+            let labels = &new.shaped.labels;
+            Detail::says(format!("may now differ from {}", labels[other]))
+                .within(labels[one].clone())
+        }
+        &Edit::Tied(slot) => Detail::says("is now one choice in places that could differ".into())
+            .within(new.shaped.labels[slot].clone()),
         Edit::Replaced { old, new } => Detail::says(format!("{new} replaces {old}")).within(label),
         Edit::Added { ty, of: Some(of) } => argument("gained", ty, of),
         Edit::Removed { ty, of: Some(of) } => argument("lost", ty, of),

@@ -12,7 +12,7 @@ pub use outputs::FileChanges;
 pub use targets::{BuildChanges, Edge};
 
 use crate::base::{Result, Span};
-use crate::def::{AttributeValue, Model, OwnAttributes};
+use crate::def::{AttributeValue, Model, Name, OwnAttributes};
 use crate::derive::Language;
 use crate::snapshot::{Loaded, Snapshot};
 use crate::workspace::Stage;
@@ -68,6 +68,8 @@ pub struct Change {
     /// The declaration that a changed overload had.
     pub was: Option<String>,
     pub details: Vec<Detail>,
+    /// The types that an overload names, if it came or went.
+    types: Vec<Name>,
     /// For an overload whose constraints changed: what its intrinsic as a whole gained and lost by that.
     pub instantiations: Option<Tally>,
 }
@@ -193,6 +195,7 @@ impl Change {
             declarations: Vec::new(),
             was: None,
             details: Vec::new(),
+            types: Vec::new(),
             instantiations: None,
         }
     }

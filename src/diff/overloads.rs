@@ -4,7 +4,7 @@
 use super::{Action, Change, Detail, Pair, Regrouping, Tally, details, pair_up};
 use crate::base::{HashMap, names};
 use crate::def::shape::{Edit, Edits, Index, Remainder, Shaped, Shaper, Site};
-use crate::def::{Group, Intrinsic, Model, Overload};
+use crate::def::{Group, Intrinsic, Model, Overload, Target};
 use crate::derive::Language;
 
 /// Among very many changed overloads, one looks only this far for its earlier self.
@@ -87,7 +87,10 @@ impl<'s, 'a> Moved<'s, 'a> {
             let verb = if action == Action::Added { "gained" } else { "lost" };
             Detail::says(format!("{alone} of its {all} {verb}; other overloads have the rest"))
         });
-        Change { details: Vec::from_iter(shared), ..single(action, self.shaped.overload) }
+        let overload = self.shaped.overload;
+        let types = overload.types().filter(|ty| matches!(ty.target, Target::Type(_)));
+        let types = types.map(|ty| ty.name.clone()).collect();
+        Change { details: Vec::from_iter(shared), types, ..single(action, overload) }
     }
 }
 
@@ -200,8 +203,10 @@ fn forerunners(old: &[Moved], new: &[Moved]) -> Vec<Option<usize>> {
 /// `None` if a reader would take the two for different overloads.
 fn distance(old: &Moved, new: &Moved) -> Option<impl Ord + use<>> {
     let (before, after) = (old.shaped, new.shaped);
-    let Edits { all, parameters } = before.edits_to(after);
-    let is_structural = |(_, edit): &&(Site, Edit)| !matches!(edit, Edit::Values(..));
+    let Edits { all, parameters, .. } = before.edits_to(after);
+    let is_structural = |(_, edit): &&(Site, Edit)| {
+        !matches!(edit, Edit::Values(..) | Edit::Untied(..) | Edit::Tied(_))
+    };
     let of_result =
         all.iter().filter(is_structural).filter(|(site, _)| *site == Site::Result).count();
     let of_inputs = all.iter().filter(is_structural).count() - of_result;

@@ -191,14 +191,11 @@ fn uses<'a>(
 }
 
 fn named_in(overload: &Overload) -> Vec<Target> {
-    let constraints = overload.templates.iter().filter_map(|template| template.constraint());
-    let types =
-        overload.parameters.iter().map(|it| &it.ty).chain(&overload.returns).chain(constraints);
     let enums = overload.templates.iter().filter_map(|template| match template.kind {
         TemplateKind::Enum(id, matcher) => {
             Some(matcher.map_or(Target::Enum(id), Target::EnumMatcher))
         }
         _ => None,
     });
-    types.flat_map(|ty| ty.walk()).map(|ty| ty.target).chain(enums).collect()
+    overload.types().map(|ty| ty.target).chain(enums).collect()
 }

@@ -5,7 +5,7 @@ use crate::base::names;
 use crate::cli::brief::file_and_line;
 use crate::diff::causes::{self, Cause};
 use crate::diff::{Action, Change, LanguageDiff, Regrouping, Tally};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 /// Without `-v`, a row shows this many signatures.
 const MOST_SIGNATURES: usize = 3;
@@ -65,10 +65,11 @@ fn cause(rows: &mut Rows, cause: &Cause) {
         ("overload", all) => {
             let gists = cause.details.iter().map(|detail| {
                 let twins = all.iter().flat_map(|change| &change.details);
-                let mut twins = twins.filter(|other| other.text == detail.text);
-                match twins.all(|other| other.within == detail.within) {
-                    true => rows.in_full(detail),
-                    false => rows.gist(detail),
+                let twins = twins.filter(|other| other.text == detail.text);
+                let places: IndexSet<_> = twins.filter_map(|it| it.within.as_ref()).collect();
+                match places.len() {
+                    0 | 1 => rows.in_full(detail),
+                    _ => format!("{}, at {}", rows.gist(detail), rows.list(places)),
                 }
             });
             let gists = Vec::from_iter(gists.chain(tally)).join("; ");
@@ -76,6 +77,22 @@ fn cause(rows: &mut Rows, cause: &Cause) {
             rows.change(*action, format!("{} ({place}){colon}{gists}", overloads(rows, all)));
             let most = if *action == Action::Changed { 1 } else { MOST_SIGNATURES };
             examples(rows, all, most);
+        }
+        ("type", all) if *action != Action::Changed => {
+            for some in all.chunks(if rows.verbose { 1 } else { all.len() }) {
+                let names = rows.list(some.iter().map(|change| &change.name));
+                let noun = if some.len() > 1 { "types" } else { "type" };
+                rows.change(*action, format!("{noun} {names} ({})", file_and_line(&some[0].at)));
+            }
+            if !cause.reached.is_empty() {
+                let pronoun = if all.len() > 1 { "them" } else { "it" };
+                rows.detail(format!("and with {pronoun} {}", overloads(rows, &cause.reached)));
+                examples(
+                    rows,
+                    &cause.reached,
+                    if *action == Action::Added { MOST_SIGNATURES } else { 0 },
+                );
+            }
         }
         _ if declarations.len() > 1 => {
             let count = names::count(declarations.len(), "overload");

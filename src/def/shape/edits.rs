@@ -10,6 +10,10 @@ use std::ops::Range;
 pub enum Edit {
     /// An old slot and a new one have some values in common, but not all.
     Values(usize, usize),
+    /// Two new slots stand where one old slot did.
+    Untied(usize, usize),
+    /// A new slot stands where several old ones did.
+    Tied(usize),
     Replaced {
         old: String,
         new: String,
@@ -39,6 +43,8 @@ pub struct Edits {
     pub all: Vec<(Site, Edit)>,
     /// The old parameters that continue, each with its new index.
     pub parameters: Vec<(usize, usize)>,
+    /// The old and new slots that stand in one place.
+    slots: Vec<(usize, usize)>,
 }
 
 impl Shaped<'_> {
@@ -144,6 +150,7 @@ impl Sides<'_, '_> {
                 return;
             }
             (Some(old @ &Term::Slot(a)), Some(new @ &Term::Slot(b))) if self.resemble(old, new) => {
+                self.note_ties((a, b), site, edits);
                 if self.old.shape.domain(a) == self.new.shape.domain(b) {
                     return;
                 }
@@ -161,10 +168,29 @@ impl Sides<'_, '_> {
                 Edit::Replaced { old: self.old.spell(old), new: self.new.spell(new) }
             }
         };
+        edits.add(site, edit);
+    }
+
+    fn note_ties(&self, (old, new): (usize, usize), site: Site, edits: &mut Edits) {
+        let is_choice = |side: &Shaped, slot| !side.shape.domain(slot).is_fixed();
+        let tie = edits.slots.iter().find_map(|&(a, b)| match (a == old, b == new) {
+            (true, false) if is_choice(self.old, old) => Some(Edit::Untied(new, b)),
+            (false, true) if is_choice(self.new, new) => Some(Edit::Tied(new)),
+            _ => None,
+        });
+        if !edits.slots.contains(&(old, new)) {
+            edits.slots.push((old, new));
+            tie.into_iter().for_each(|tie| edits.add(site, tie));
+        }
+    }
+}
+
+impl Edits {
+    fn add(&mut self, site: Site, edit: Edit) {
         let is_whole =
             matches!(edit, Edit::Added { of: None, .. } | Edit::Removed { of: None, .. });
-        if is_whole || edits.all.iter().all(|(_, known)| *known != edit) {
-            edits.all.push((site, edit));
+        if is_whole || self.all.iter().all(|(_, known)| *known != edit) {
+            self.all.push((site, edit));
         }
     }
 }

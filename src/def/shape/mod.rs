@@ -12,7 +12,7 @@ pub use index::Index;
 pub use remainder::Remainder;
 
 use crate::def::syntax::ast::Kind;
-use crate::def::{Name, Overload};
+use crate::def::{Name, Overload, Ty};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -172,5 +172,14 @@ impl Shape {
             }
             _ => false,
         }
+    }
+}
+
+impl Overload {
+    /// Every name in its parameters, its result and its constraints.
+    pub fn types(&self) -> impl Iterator<Item = &Ty> {
+        let constraints = self.templates.iter().filter_map(|template| template.constraint());
+        let parameters = self.parameters.iter().map(|parameter| &parameter.ty);
+        parameters.chain(&self.returns).chain(constraints).flat_map(Ty::walk)
     }
 }

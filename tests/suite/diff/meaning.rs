@@ -59,7 +59,10 @@ fn overloads_that_merge_or_split_gain_and_lose_nothing() {
     assert!(rows(two, &format!("@must_use {one} -> f32")).contains("now returns f32, was nothing"));
     // Two choices are more than one.
     let tied = rows("fn add(whole, whole)", "fn add[T: whole](T, T)");
-    assert!(tied.contains("accepts fewer combinations of types"), "{tied}");
+    assert!(tied.contains("`T`: is now one choice in places that could differ"), "{tied}");
+    let wider = "match any: i32 | u32 | f32\nfn add[T: whole, U: any](T, U)";
+    let untied = rows("fn add[T: whole](T, T)", wider);
+    assert!(untied.contains("`U`: may now differ from `T`; `U`: gained f32"), "{untied}");
 }
 
 #[test]
@@ -120,6 +123,14 @@ fn a_few_added_signatures_are_shown() {
         rows("fn size()", &format!("{all}fn size()")),
         format!("+ 4 overloads of size {shown}")
     );
+}
+
+#[test]
+fn overloads_that_go_with_their_types_are_a_part_of_that_row() {
+    let plain = String::from_iter((0..4).map(|n| format!("fn f{n}(f32)\n")));
+    let more = format!("type a type b\n{plain}fn f0(a) fn f1(a) fn f2(vec2<b>) fn f3(b)");
+    let expected = "- types a, b (own.def:4)\n    and with them 4 overloads of f0, f1, f2, f3";
+    assert_eq!(rows(&more, &plain), expected);
 }
 
 #[test]

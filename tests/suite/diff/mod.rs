@@ -7,7 +7,8 @@ mod revisions;
 use crate::support::Sandbox;
 use serde_json::Value;
 
-const SETTINGS: &str = "[languages.wgsl]\ndef = \"wgsl.def\"\nout = \"out\"\n";
+const SETTINGS: &str =
+    "[languages.wgsl]\ndef = \"wgsl.def\"\nout = \"out\"\noutputs = [\"enum\", \"tests\"]\n";
 const DEF: &str = "\
 enum mode { fast exact }
 type i32

@@ -68,8 +68,9 @@ fn a_dropped_permutation_and_its_orphan_name_the_rule() {
 
 #[test]
 fn tests_that_no_rule_excludes_are_missing_for_a_stated_reason() {
-    let sandbox = project(&format!("{TWICE}fn half(f32)\ntype opaque fn odd(opaque)\n"));
-    sandbox.run("explain odd").says("left out because the rules cannot spell `opaque`");
+    let sandbox =
+        project(&format!("{TWICE}fn half(f32)\ntype box<T> fn odd(f32) -> box<number>\n"));
+    sandbox.run("explain odd").says("left out because the return type `box<number>` does not");
     sandbox.write("defgen.toml", format!("{SETTINGS}tests = ['half']"));
     sandbox
         .run("explain twice")
