@@ -171,6 +171,10 @@ impl<'a, I: Iterator<Item = Token<'a>> + Clone> Scanner<'a, I> {
     fn expand(&mut self, name: Token) {
         let arguments = if self.take("(") { self.arguments() } else { Vec::new() };
         let Macro { parameters, labels } = &self.macros[name.text];
+        // It is handed to another macro, which calls it with names that are not in this file.
+        if arguments.len() < parameters.len() {
+            return self.set_kind(Kind::OpenSwitch);
+        }
         let filled = |piece: &Token<'a>| {
             let index = parameters.iter().position(|parameter| *parameter == piece.text);
             index.and_then(|index| arguments.get(index)).map_or(piece.text, String::as_str)

@@ -100,6 +100,13 @@ int F() {
 }
 
 #[test]
+fn a_switch_whose_labels_come_from_another_file_wants_nothing() {
+    let code = switch("core::Fruit::k", &["Apple", "Pear"], "FOR_OTHER_FRUIT(CASE)");
+    let code = format!("#define CASE(Name) case core::Fruit::Name:\n{code}");
+    orchard(&[("src/tint/each.cc", &code)]).run("lint --strict").exits(0);
+}
+
+#[test]
 fn an_enum_without_a_namespace_is_that_of_the_folder() {
     let sandbox = orchard(&[
         ("src/tint/lang/msl/msl.def", "fn peel()\nfn slice()\n"),
