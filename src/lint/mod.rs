@@ -3,6 +3,7 @@
 mod allow;
 mod growth;
 mod mirror;
+mod new_tests;
 mod overloads;
 mod since;
 mod templates;

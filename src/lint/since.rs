@@ -2,26 +2,18 @@
 
 use super::*;
 use crate::base::HashMap;
-use crate::output::plan::Output;
-use crate::snapshot::is_template;
 
 /// The revision that `--since` names.
 pub struct Baseline {
     snapshot: Snapshot,
-    /// Whether a file that decides which tests exist has changed since.
-    may_have_other_tests: bool,
+    /// The paths that have changed since.
+    differing: Vec<String>,
 }
 
 impl Baseline {
     pub fn open(now: &Snapshot, name: &str) -> Result<Self> {
         let (snapshot, differing) = now.since(name)?;
-        let decides_tests = |path: &String| {
-            is_template(path.as_ref()) || path.ends_with(".def") || path.ends_with(".toml")
-        };
-        // A submodule that moved is listed as its folder.
-        let is_submodule = |path: &String| now.workspace.inputs.root().join(path).is_dir();
-        let may_have_other_tests = differing.iter().any(|it| decides_tests(it) || is_submodule(it));
-        Ok(Self { snapshot, may_have_other_tests })
+        Ok(Self { snapshot, differing })
     }
 
     /// What is new among `findings` and what the change itself gets wrong, with the number of
@@ -57,7 +49,10 @@ impl Baseline {
         }
         let (tint, tints) = now.tint();
         findings.extend(tint.cases(&tints, Search::Everywhere, Some(&then.tint().0))?);
-        findings.extend(self.about_new_tests(snapshot, now)?);
+        if !all.is_empty() {
+            let sides = [(&self.snapshot, &then), (snapshot, now)];
+            findings.extend(new_tests::check(sides, &self.differing)?);
+        }
         Ok((findings, older))
     }
 
@@ -67,30 +62,6 @@ impl Baseline {
         let listed = workspace.settings.languages.iter().find(|it| it.name == entry.name);
         let listed = listed.filter(|_| now.reach == Reach::Project).cloned();
         listed.unwrap_or_else(|| workspace.entry_for(entry.def.as_ref(), Some(&entry.name)))
-    }
-
-    fn about_new_tests(&self, snapshot: &Snapshot, now: &View) -> Result<Vec<Finding>> {
-        if !self.may_have_other_tests || self.snapshot.workspace.settings.languages.is_empty() {
-            return Ok(Vec::new());
-        }
-        let run = |side: &Snapshot| side.run(&[Stage::Tests], None);
-        // A revision that cannot generate offers nothing to compare with.
-        let (Ok(before), Ok(after)) = rayon::join(|| run(&self.snapshot), || run(snapshot)) else {
-            return Ok(Vec::new());
-        };
-        let (before, after) = (&before.contents.outputs, &after.contents.outputs);
-        let files = now.files_in_focus();
-        let is_new = |test: &&Output| {
-            let subject = test.subject.as_ref();
-            subject.is_some_and(|it| files.contains(it.declared_at.source().path.as_str()))
-                && before.binary_search_by(|old| old.path.cmp(&test.path)).is_err()
-        };
-        let added: HashSet<_> = after.iter().filter(is_new).map(|it| it.path.as_str()).collect();
-        let mut findings = growth::check(before, after, &added);
-        if now.workspace.checkout.is_some() {
-            findings.extend(checks::missing_expectations(&now.workspace.inputs, after, &added)?);
-        }
-        Ok(findings)
     }
 }
 

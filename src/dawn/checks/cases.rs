@@ -5,7 +5,7 @@ use super::enums::{self, Enum, Tie};
 use super::knowledge::KNOWN;
 use super::lists::{self, Kind, List};
 use super::*;
-use crate::base::{HashSet, names, paths};
+use crate::base::{HashMap, HashSet, names, paths};
 use memchr::memmem;
 use rayon::prelude::*;
 
@@ -48,7 +48,10 @@ pub fn check(
     }
     let enums = enums::of(&tint.languages);
     let earlier = before.map(|before| enums::of(&before.languages)).unwrap_or_default();
-    let mut changes: Vec<_> = enums.iter().map(|each| Change::since(each, &earlier)).collect();
+    let by_name: HashMap<_, _> = earlier.iter().map(|each| (each.full_name(), each)).collect();
+    // An enum that is new as a whole has no list to keep up with.
+    let change = |now: &Enum| by_name.get(&now.full_name()).map(|then| Change::between(then, now));
+    let mut changes: Vec<_> = enums.iter().map(|each| change(each).unwrap_or_default()).collect();
 
     let mut readings = read(tint, &files(tint, search, false)?, &enums, &[])?;
     let mut known = Faults::default();
@@ -76,16 +79,20 @@ pub fn check(
     }
 
     readings = read(tint, &files(tint, search, true)?, &enums, &changes)?;
+    readings.sort_by_key(|reading| reading.of);
     let mut findings = Vec::new();
-    for (index, (of, change)) in enums.iter().zip(&changes).enumerate() {
-        let readings: Vec<_> = readings.iter().filter(|reading| reading.of == index).collect();
+    for readings in readings.chunk_by(|a, b| a.of == b.of) {
+        let (of, change) = (&enums[readings[0].of], &changes[readings[0].of]);
         if !change.new.is_empty() {
             let mut gaps: Vec<_> =
                 readings.iter().filter_map(|it| Gap::in_list(it, of, change)).collect();
             if search == Search::Everywhere {
                 gaps.extend(companions(tint, of, change, &gaps)?);
             }
-            let answered = needs::side_effect_switches(tint, of.owner)?;
+            let answered = match of.ty == KNOWN.cases.builtins_enum {
+                true => needs::side_effect_switches(tint, of.owner)?,
+                false => Vec::new(),
+            };
             findings.extend(checklist::missing(of, gaps, &answered));
         }
         let strays = readings.iter().flat_map(|reading| reading.strays(of));
@@ -96,11 +103,7 @@ pub fn check(
 }
 
 impl Change {
-    /// An enum that is new as a whole has no list to keep up with.
-    fn since(now: &Enum, earlier: &[Enum]) -> Self {
-        let Some(then) = earlier.iter().find(|each| each.is_same_as(now)) else {
-            return Self::default();
-        };
+    fn between(then: &Enum, now: &Enum) -> Self {
         let is_in = |other: &Enum, constant: &str| other.find(constant, Tie::Itself).is_some();
         let new = (0..now.entries.len()).filter(|&it| !is_in(then, &now.entries[it].constant));
         let gone = then.entries.iter().map(|entry| &entry.constant).filter(|it| !is_in(now, it));
@@ -189,7 +192,8 @@ fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Re
     let changed = enums.iter().zip(changes).filter(|(_, change)| !change.is_empty());
     let changed: Vec<_> = changed.map(|(of, _)| memmem::Finder::new(&of.ty)).collect();
     let types: HashSet<_> = enums.iter().map(|each| each.ty.as_str()).collect();
-    let is_gone = |name: &str| changes.iter().any(|change| change.gone.contains(name));
+    let gone: HashSet<_> = changes.iter().flat_map(|it| &it.gone).map(String::as_str).collect();
+    let is_gone = |name: &str| gone.contains(name);
     let readings = files.par_iter().map(|file| {
         // Most files have no such list, and are ruled out before they are even decoded.
         let is_promising = tint.inputs.bytes(file).is_ok_and(|bytes| match changes {

@@ -152,8 +152,7 @@ pub fn missing(of: &Enum, mut gaps: Vec<Gap>, answered: &[Span]) -> Vec<Finding>
             hints.entry(&gap.at.source().path).or_insert_with(|| line(gap));
         }
         let lists = names::count(sure.len(), "list");
-        let message =
-            format!("`{}` of `{}::{}` is missing from {lists}", entry.name, of.owner, of.ty);
+        let message = format!("`{}` of `{}` is missing from {lists}", entry.name, of.full_name());
         let help = format!("add it beside the other entries; C++ spells it `{}`", entry.constant);
         let mut warning = Diagnostic::warning(MISSING_CASE, message).at(entry.at).help(help);
         warning.notes = sure;
@@ -193,7 +192,7 @@ pub fn left_over<'a>(of: &Enum, leftovers: impl Iterator<Item = Leftover<'a>>) -
         places.entry(name).or_default().entry(&at.source().path).or_default().push(at);
     }
     let findings = places.into_iter().map(|(name, files)| {
-        let message = format!("`{}::{}` has no entry `{name}`", of.owner, of.ty);
+        let message = format!("`{}` has no entry `{name}`", of.full_name());
         let mut firsts = files.values().map(|all| {
             (all.iter().min_by_key(|at| at.range().start).expect("it has one"), all.len())
         });

@@ -85,8 +85,9 @@ impl<'a> Enum<'a> {
         Self { owner, ty, by_key: keys.collect(), entries }
     }
 
-    pub fn is_same_as(&self, other: &Enum) -> bool {
-        self.owner == other.owner && self.ty == other.ty
+    /// As C++ names it from another language.
+    pub fn full_name(&self) -> String {
+        format!("{}::{}", self.owner, self.ty)
     }
 
     /// The index of the entry that `name` stands for. Only a copy may spell it in its own way.

@@ -96,6 +96,13 @@ fn an_edit_that_multiplies_the_tests_of_a_builtin_is_reported() {
         .says("1 warning (1 test-growth)");
 }
 
+#[test]
+fn a_wider_matcher_multiplies_the_tests_of_a_builtin_that_was_not_edited() {
+    let sandbox = committed(project("type u32\nfn mix(number, number, number, number, number)\n"));
+    sandbox.edit("wgsl.def", "f32 | i32", "f32 | i32 | u32");
+    sandbox.run(SINCE).says("the tests of `mix` grow from 64 to 486");
+}
+
 const TEMPLATE: &str = r#"{{- $I := LoadIntrinsics "src/tint/lang/core/core.def" -}}
 {{- range $I.Sem.Builtins}}{{if ne .Name "wide"}}{{range .Overloads}}{{range $I.Permute . -}}
 {{- WriteFile (printf "./var/%v/%v.wgsl" .Intrinsic.Name .Hash) "call\n" -}}
