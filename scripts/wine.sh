@@ -9,15 +9,17 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 wine_folder=$PWD/target/wine
-export WINEPREFIX=$wine_folder/prefix WINEPATH=$wine_folder WINEDEBUG=-all
-mkdir -p "$wine_folder"
+export WINEPREFIX=$wine_folder/prefix WINEPATH=$wine_folder WINEDEBUG=-all LC_ALL=C.UTF-8
+drive_c=$WINEPREFIX/drive_c
+mkdir -p "$drive_c/windows/system32" "$drive_c${PWD%/*}"
+# The paths that Cargo compiles into tests have no drive, so they must hold on C: as they do on Z:.
+ln -sfn "$PWD" "$drive_c$PWD"
 
-# Rust's standard library takes its random numbers from a library that Wine 8 lacks.
-x86_64-w64-mingw32-gcc -shared -o "$wine_folder/bcryptprimitives.dll" -x c - -ladvapi32 <<'C'
-#include <windows.h>
-#include <ntsecapi.h>
-__declspec(dllexport) BOOL ProcessPrng(BYTE* bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
-C
+x86_64-w64-mingw32-gcc -shared -o "$drive_c/windows/system32/bcryptprimitives.dll" scripts/wine/random.c
+for name in git gn; do
+  x86_64-w64-mingw32-gcc -o "$wine_folder/$name.exe" -DPROGRAM="\"$name\"" scripts/wine/bridge.c -lshlwapi -lws2_32
+done
+export BRIDGE_SH=$PWD/scripts/wine/bridge.sh
 
 export RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 exec cargo "$1" -Zbuild-std=std,panic_unwind --target x86_64-pc-windows-gnu --target-dir "$wine_folder" "${@:2}"

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The Linux half of bridge.c. Its arguments are that program's port, then a command.
+peer=/dev/tcp/127.0.0.1/$1
+shift
+
+for_linux() {
+  if [[ $1 == [A-Z]:[\\/]* ]]; then
+    local path=${1//\\//}
+    echo "$WINEPREFIX/dosdevices/${path,}"
+  else
+    printf '%s\n' "$1"
+  fi
+}
+
+arguments=()
+for argument; do arguments+=("$(for_linux "$argument")"); done
+for name in "${!GIT_@}"; do export "$name=$(for_linux "${!name}")"; done
+
+"${arguments[@]}" <"$peer" >"$peer" 2>"$peer"
+echo $? >"$peer"
