@@ -45,6 +45,11 @@ impl Stamps {
         self.0.lock().unwrap().files.entry(path.to_owned()).or_insert(stamp);
     }
 
+    /// Whether a file has changed since it was noted.
+    pub fn are_outdated(&self) -> bool {
+        self.0.lock().unwrap().files.iter().any(|(path, noted)| stamp(path) != *noted)
+    }
+
     /// All that was noted, but for the files that the run itself has since written or deleted.
     pub fn finish(&self, own: impl Iterator<Item = PathBuf>) -> Seen {
         let mut seen = std::mem::take(&mut *self.0.lock().unwrap());

@@ -11,15 +11,20 @@ use crate::{Changes, Stage};
 use std::path::{Path, PathBuf};
 
 pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
-    let changes = perform(job, Disk, console)?;
+    let changes = perform(job, Disk, console, || true)?;
     let verdict = conclude(job, &changes, console);
     // The process is about to end, which frees thousands of files faster than dropping them.
     std::mem::forget(changes);
     verdict
 }
 
-/// Plans from the files of `store`, and writes if that is the job.
-pub fn perform(job: &Job, store: impl Store + 'static, console: &Console) -> Result<Changes> {
+/// Plans from the files of `store`, and writes if that is the job and the plan `is_still_good`.
+pub fn perform(
+    job: &Job,
+    store: impl Store + 'static,
+    console: &Console,
+    is_still_good: impl FnOnce() -> bool,
+) -> Result<Changes> {
     let take = || Lock::take(&job.options.output_root()?);
     let lock = (job.mode == Mode::Write)
         .then(|| console.with_progress("waiting for another run", take))
@@ -31,7 +36,9 @@ pub fn perform(job: &Job, store: impl Store + 'static, console: &Console) -> Res
         };
         Changes::of(workspace, &job.options, job.licence)
     })?;
-    if let Some(lock) = &lock {
+    if let Some(lock) = &lock
+        && is_still_good()
+    {
         console.with_progress("writing", || save(job, &changes, lock))?;
     }
     Ok(changes)

@@ -144,6 +144,23 @@ fn it_waits_for_git_and_deletes_no_expectation_file() {
 
 #[cfg(unix)]
 #[test]
+fn it_writes_nothing_once_git_has_begun() {
+    let sandbox = Sandbox::project();
+    // The lock holds the run up after it has found git idle.
+    let lock = std::fs::File::open(sandbox.root()).unwrap();
+    lock.lock().unwrap();
+    let watching = Watching::start(&sandbox, "--watch");
+    std::thread::sleep(Duration::from_millis(300));
+    sandbox.write(".git/index.lock", "");
+    lock.unlock().unwrap();
+    assert_eq!(watching.lines.recv_timeout(PATIENCE).unwrap(), "Waiting for git to finish.");
+    assert!(!sandbox.has("generated"));
+    sandbox.remove(".git/index.lock");
+    watching.runs_and_says("files written");
+}
+
+#[cfg(unix)]
+#[test]
 fn it_follows_a_link_that_is_pointed_elsewhere() {
     let sandbox =
         Sandbox::with(&[("one/scales.def", "fn weigh()"), ("two/scales.def", "fn gauge()")]);

@@ -38,7 +38,16 @@ pub fn run(job: &Job, console: &Console) -> Result<Verdict> {
     while console.check().is_ok() {
         wait_for_git(&root, &say);
         let (stamps, start) = (Stamps::default(), Instant::now());
-        let outcome = generate::perform(job, stamps.clone(), console);
+        // What a checkout overtakes must not be written: git would take it for the user's changes.
+        let mut is_overtaken = false;
+        let outcome = generate::perform(job, stamps.clone(), console, || {
+            is_overtaken = git_is_busy(&root) || stamps.are_outdated();
+            !is_overtaken
+        });
+        if is_overtaken {
+            sleep(REST);
+            continue;
+        }
         let touched = outcome.as_ref().map(|changes| touched(job, changes)).unwrap_or_default();
         let failure = outcome.as_ref().err().map(ToString::to_string);
         let mut seen = stamps.finish(touched.iter().cloned());
@@ -102,22 +111,23 @@ fn wait_for_change(seen: &Seen, patience: Option<Duration>) -> Seen {
 
 /// Halfway through a checkout, the inputs are of one revision and the outputs of another.
 fn wait_for_git(root: &Path, say: &impl Fn(String)) {
-    let Some(top) = paths::repository(root) else { return };
-    // In a linked work tree or a submodule, `.git` is a file that names the folder.
-    let link = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
-    let lock = top.join(link.strip_prefix("gitdir:").map_or(".git", str::trim)).join("index.lock");
-    let is_busy = || {
-        let taken = lock.metadata().and_then(|it| it.modified());
-        taken.is_ok_and(|taken| taken.elapsed().unwrap_or_default() < LONGEST_GIT_OPERATION)
-    };
-    if is_busy() {
+    if git_is_busy(root) {
         say("Waiting for git to finish.".into());
     }
     // A rebase lets go of the lock between two commits.
-    while is_busy() {
-        while is_busy() {
+    while git_is_busy(root) {
+        while git_is_busy(root) {
             sleep(REST);
         }
         sleep(REST);
     }
+}
+
+fn git_is_busy(root: &Path) -> bool {
+    let Some(top) = paths::repository(root) else { return false };
+    // In a linked work tree or a submodule, `.git` is a file that names the folder.
+    let link = std::fs::read_to_string(top.join(".git")).unwrap_or_default();
+    let lock = top.join(link.strip_prefix("gitdir:").map_or(".git", str::trim)).join("index.lock");
+    let taken = lock.metadata().and_then(|it| it.modified());
+    taken.is_ok_and(|taken| taken.elapsed().unwrap_or_default() < LONGEST_GIT_OPERATION)
 }
