@@ -6,7 +6,8 @@
   {%- if not loop.first %}{{ "\n" }}{{ indent if line else "" }}{% endif %}
   {%- set pieces = line | trim | split(pat="`") %}
   {%- if pieces | length is even or "``" in line %}{{ line | trim | markdown }}
-  {%- else %}{% for piece in pieces %}{% if loop.index is even %}`{{ piece }}`{% else %}{{ [word | markdown for word in piece | split(pat=" ")] | join(sep=" ") }}{% endif %}{% endfor %}
+  {%- else %}{% for piece in pieces %}{% if loop.index is even %}`{{ piece }}`{% else %}{{ " " if piece != piece | trim_start else "" }}{{ piece | markdown }}
+    {{- " " if piece | trim and piece != piece | trim_end else "" }}{% endif %}{% endfor %}
   {%- endif %}
 {%- endfor %}
 {%- endcomponent reference_text -%}

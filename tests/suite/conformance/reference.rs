@@ -20,7 +20,7 @@ enum mode {
 @display(\"<i>`real`\") type float
 type vec<N: num, T>
 match number: int | float
-/// Takes the *lesser* of `a<b>` and <b>bold</b>.
+/// Takes -1 or the *lesser* of `a<b>` and <b>bold</b>.
 ///
 /// # No heading, and a lone ` mark.
 @stage(\"compute\") @deprecated fn least[T: number](a: T, @const b: T) -> T
@@ -33,7 +33,7 @@ op |(int, int) -> int
         "toy.def",
     );
     let least = "### `least`\n\n```\nfn least(a: T, @const b: T) -> T\n```\n\n\
-                 Takes the \\*lesser\\* of `a<b>` and \\<b\\>bold\\</b\\>.\n\n\
+                 Takes -1 or the \\*lesser\\* of `a<b>` and \\<b\\>bold\\</b\\>.\n\n\
                  \\# No heading, and a lone \\` mark.\n\n\
                  - `T` is `int` or `` <i>`real` ``.\n\
                  - It is deprecated. It runs only in a `compute` shader.\n";
