@@ -185,7 +185,7 @@ impl Drop for Repository {
 
 impl Revision {
     /// The files that `other`, or else the work tree, has otherwise or not at all, or has alone.
-    /// Left out are what git ignores, what matches a glob of `skipped`, and edits in a submodule.
+    /// Left out are what git ignores, the folders `skipped`, and edits in a submodule.
     /// A submodule at another commit is listed as its folder.
     pub fn differing(
         self: &Arc<Self>,
@@ -193,8 +193,8 @@ impl Revision {
         skipped: &[PathBuf],
     ) -> Result<Vec<PathBuf>> {
         let repository = &self.repository;
-        let skipped = skipped.iter().filter_map(|glob| repository.inside(glob));
-        let pathspecs: Vec<_> = skipped.map(|glob| format!(":(exclude){glob}")).collect();
+        let skipped = Vec::from_iter(skipped.iter().filter_map(|it| repository.inside(it)));
+        let pathspecs = Vec::from_iter(skipped.iter().map(|it| format!(":(exclude,literal){it}")));
         let ask = |arguments: &[&str]| -> Result<Vec<PathBuf>> {
             let pathspecs = ["-z", "--", "."].into_iter().chain(pathspecs.iter().map(|it| &**it));
             let printed = repository.ask(&[arguments, &Vec::from_iter(pathspecs)].concat())?;
@@ -204,9 +204,13 @@ impl Revision {
             let trees = ["--ignore-submodules=none", &self.commit, &other.commit];
             return ask(&[&["diff-tree", "-r", "--name-only"][..], &trees].concat());
         }
+        // Only this keeps git from walking a folder.
+        let ignored = Vec::from_iter(skipped.iter().map(|folder| format!("--exclude=/{folder}/")));
+        let others = ["ls-files", "--others", "--exclude-standard"].into_iter();
+        let others = Vec::from_iter(others.chain(ignored.iter().map(|it| &**it)));
         let (tracked, untracked) = rayon::join(
             || ask(&["diff-index", "--name-only", "--ignore-submodules=dirty", &self.commit]),
-            || ask(&["ls-files", "--others", "--exclude-standard"]),
+            || ask(&others),
         );
         let mut found = [tracked?, untracked?].concat();
         // git lists a file whose time has changed, without looking into it.

@@ -100,14 +100,14 @@ pub struct Side<'a> {
 
 pub fn compare(old: Side, new: Side) -> Result<Diff> {
     let differing = old.snapshot.differing(new.snapshot)?;
-    let before = old.languages()?;
     if differing.is_empty() {
         let none = || Ok(FileChanges::default());
         let (languages, build) = (Vec::new(), Ok(BuildChanges::default()));
         let (sources, tests, build_files) = (none(), none(), none());
         return Ok(Diff { languages, eras: None, build, sources, tests, build_files });
     }
-    let after = new.languages()?;
+    let (before, after) = rayon::join(|| old.languages(), || new.languages());
+    let (before, after) = (before?, after?);
     let pairs = pair_up(&before, &after, |loaded| &loaded.entry.name);
     let files = |stage| outputs::compare(&old, &new, &differing, stage);
     let builds = || {

@@ -39,7 +39,9 @@ pub fn may_differ(old: &Side, new: &Side, differing: &[String]) -> bool {
     };
     let Ok(rules) = BuildRules::new(&after.inputs, &checkout.build) else { return true };
     let versions = [&before.inputs, &after.inputs];
-    old.era() != new.era() || differing.iter().any(|it| targets::may_notice(&rules, it, versions))
+    let is_test = |path: &str| checkout.tests.iter().any(|it| paths::below(it, path).is_some());
+    let is_noticed = |path: &String| !is_test(path) && targets::may_notice(&rules, path, versions);
+    old.era() != new.era() || differing.iter().any(is_noticed)
 }
 
 pub fn compare(old: &Side, new: &Side) -> Result<BuildChanges> {

@@ -51,29 +51,26 @@ impl Snapshot {
     }
 
     /// The files that came, went or changed from this revision to `new`, sorted: from the root
-    /// where they lie below it. Tests and their expectations, which nothing reads, are left out.
+    /// where they lie below it. Expectation files and a checkout's generated tests are left out.
     pub fn differing(&self, new: &Self) -> Result<Vec<String>> {
         let Some(revision) = &self.revision else { return Ok(Vec::new()) };
         let (before, after) = (&self.workspace.inputs, &new.workspace.inputs);
-        let mut skipped = vec![format!("*{COMPANION}*")];
-        if let Some(checkout) = &new.workspace.checkout {
-            let shapes = checkout.shapes.values().flatten();
-            let endings: BTreeSet<_> =
-                shapes.filter_map(|it| Some(it.rsplit_once('.')?.1)).collect();
-            for folder in &checkout.tests {
-                skipped.extend(endings.iter().map(|ending| format!("{folder}/*.{ending}")));
-            }
-        }
-        let skipped: Vec<_> = skipped.iter().map(|glob| before.root().join(glob)).collect();
+        let shapes = new.workspace.checkout.iter().flat_map(|checkout| &checkout.shapes);
+        let folders = shapes.flat_map(|(template, shapes)| {
+            let fixed = shapes.iter().filter_map(|shape| shape.split_once('{')?.0.rsplit_once('/'));
+            fixed.map(|(folder, _)| before.root().join(paths::parent(template)).join(folder))
+        });
+        let skipped = Vec::from_iter(folders);
         // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
         let (found, _) = rayon::join(
             || revision.differing(new.revision.as_deref(), &skipped),
-            || self.languages(),
+            || new.revision.is_none().then(|| self.languages()),
         );
         let mut found = found?;
         if new.revision.is_none() {
             found.extend(revision.edited_in_submodules()?);
         }
+        found.retain(|path| is_template(path) || !paths::to_slash(path).contains(COMPANION));
         // git passes over a file that it ignores, or is told to assume unchanged.
         let read = [before.files_read(), after.files_read()].concat().into_iter();
         found.extend(read.filter(|path| before.bytes(path).ok() != after.bytes(path).ok()));

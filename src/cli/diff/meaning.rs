@@ -7,8 +7,10 @@ use crate::diff::causes::{self, Cause};
 use crate::diff::{Action, Change, LanguageDiff, Regrouping, Tally};
 use indexmap::{IndexMap, IndexSet};
 
-/// Without `-v`, a row shows this many signatures.
+/// Without `-v`, a row shows at most this many signatures,
 const MOST_SIGNATURES: usize = 3;
+/// and the rows share this many, though each has one.
+const ALL_SIGNATURES: usize = 9;
 
 /// Returns the number of causes.
 pub fn add(rows: &mut Rows, languages: &[LanguageDiff]) -> usize {
@@ -26,7 +28,10 @@ pub fn add(rows: &mut Rows, languages: &[LanguageDiff]) -> usize {
     }
 
     let mut sections: IndexMap<Vec<&str>, (Vec<Cause>, &[Regrouping])> = IndexMap::new();
-    for cause in causes::gather(&edited) {
+    let causes = causes::gather(&edited);
+    count += causes.len();
+    let most = (ALL_SIGNATURES / causes.len().max(1)).clamp(1, MOST_SIGNATURES);
+    for cause in causes {
         let names = cause.languages.iter().map(|language| &*language.name).collect();
         sections.entry(names).or_default().0.push(cause);
     }
@@ -35,8 +40,7 @@ pub fn add(rows: &mut Rows, languages: &[LanguageDiff]) -> usize {
     }
     for (names, (causes, regrouped)) in sections {
         rows.heading(names.join(", "));
-        count += causes.len();
-        causes.iter().for_each(|it| cause(rows, it));
+        causes.iter().for_each(|it| cause(rows, it, most));
         if let Some(Regrouping { at, .. }) = regrouped.first() {
             let names = rows.list(regrouped.iter().map(|each| each.at.text()));
             let place = file_and_line(at);
@@ -46,7 +50,8 @@ pub fn add(rows: &mut Rows, languages: &[LanguageDiff]) -> usize {
     count
 }
 
-fn cause(rows: &mut Rows, cause: &Cause) {
+/// Shows `most` of the signatures that came or went.
+fn cause(rows: &mut Rows, cause: &Cause, most: usize) {
     let first @ Change { action, kind, name, declarations, .. } = cause.changes[0];
     let place = file_and_line(&first.at);
     let mut details: Vec<_> = cause.details.iter().map(|detail| rows.in_full(detail)).collect();
@@ -75,7 +80,7 @@ fn cause(rows: &mut Rows, cause: &Cause) {
             let gists = Vec::from_iter(gists.chain(tally)).join("; ");
             let colon = if gists.is_empty() { "" } else { ": " };
             rows.change(*action, format!("{} ({place}){colon}{gists}", overloads(rows, all)));
-            let most = if *action == Action::Changed { 1 } else { MOST_SIGNATURES };
+            let most = if *action == Action::Changed { 1 } else { most };
             examples(rows, all, most);
         }
         ("type", all) if *action != Action::Changed => {
@@ -87,17 +92,13 @@ fn cause(rows: &mut Rows, cause: &Cause) {
             if !cause.reached.is_empty() {
                 let pronoun = if all.len() > 1 { "them" } else { "it" };
                 rows.detail(format!("and with {pronoun} {}", overloads(rows, &cause.reached)));
-                examples(
-                    rows,
-                    &cause.reached,
-                    if *action == Action::Added { MOST_SIGNATURES } else { 0 },
-                );
+                examples(rows, &cause.reached, if *action == Action::Added { most } else { 0 });
             }
         }
         _ if declarations.len() > 1 => {
             let count = names::count(declarations.len(), "overload");
             rows.change(*action, format!("{kind} {name}, with {count} ({place})"));
-            let shown = declarations.iter().take(rows.at_most(MOST_SIGNATURES));
+            let shown = declarations.iter().take(rows.at_most(most));
             shown.for_each(|declaration| rows.detail(declaration.clone()));
         }
         _ => {
