@@ -3,7 +3,6 @@
 
 use super::runtime::table::INPUT_BITS;
 use crate::base::{HashMap, HashSet};
-use std::collections::BTreeMap;
 
 /// Inputs are below this.
 pub const INPUTS: usize = 1 << INPUT_BITS;
@@ -15,16 +14,22 @@ const WINDOW: usize = 2048;
 /// Sequences of inputs, each with an answer. None is the start of another.
 #[derive(Default)]
 pub struct Trie {
-    children: BTreeMap<usize, Trie>,
-    answer: u32,
+    /// Sorted by input.
+    children: Vec<(usize, Trie)>,
+    pub answer: u32,
 }
 
 impl Trie {
-    pub fn insert(&mut self, inputs: impl IntoIterator<Item = usize>, answer: u32) {
-        inputs
-            .into_iter()
-            .fold(self, |node, input| node.children.entry(input).or_default())
-            .answer = answer;
+    /// The node that the inputs lead to. It is made if there is none.
+    pub fn below(&mut self, inputs: impl IntoIterator<Item = usize>) -> &mut Self {
+        inputs.into_iter().fold(self, |node, input| {
+            let at = node.children.binary_search_by_key(&input, |(input, _)| *input);
+            let at = at.unwrap_or_else(|at| {
+                node.children.insert(at, (input, Trie::default()));
+                at
+            });
+            &mut node.children[at].1
+        })
     }
 }
 
@@ -41,7 +46,7 @@ impl Packer {
         if trie.children.is_empty() {
             return Some(trie.answer);
         }
-        let row = trie.children.iter().map(|(&input, child)| Some((input, self.add(child)?)));
+        let row = trie.children.iter().map(|(input, child)| Some((*input, self.add(child)?)));
         let row: Vec<_> = row.collect::<Option<_>>()?;
         if let Some(&state) = self.states.get(&row) {
             return Some(state);

@@ -2,7 +2,7 @@
 //! argument. The answers are those of the runtime's own search, which remains for all other calls.
 
 use super::automaton::{INPUTS, Packer, STATES, Trie};
-use super::runtime::resolve::{END_CONSTANT, END_EXPLICIT, END_RUNTIME, SEARCH, Verdict, search};
+use super::runtime::resolve::{END_CONSTANT, END_EXPLICIT, END_RUNTIME, SEARCH, Verdict, choose};
 use super::runtime::table::{Callee, NUMBERS, Overload, Parameter, TYPES, Table, Test, word_input};
 use super::runtime::trial::{Call, Trial};
 use super::runtime::types::{self, Argument, NUMBER, Type, Word};
@@ -10,19 +10,19 @@ use crate::base::{HashMap, HashSet};
 use crate::def::OverloadId;
 use crate::derive::{Language, number_values};
 use indexmap::{IndexMap, IndexSet};
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// A pattern with more instances than this adds no common types.
 const MOST_INSTANCES: usize = 256;
-/// The trials spent on the calls of one intrinsic with one number of operands.
-const MOST_TRIALS: usize = 50_000;
+/// The calls of one intrinsic with one number of operands get no shortcuts if finding them takes more trials.
+const MOST_TRIALS: usize = 10_000;
 const FIRST_ID: usize = END_EXPLICIT + 1;
 
 pub fn add(table: &mut Table, language: &Language) {
     let (common, mut packer, mut trie) =
         (common_types(table, language), Packer::default(), Trie::default());
     for (id, words) in (FIRST_ID as u32..).zip(&common) {
-        trie.insert(words.iter().copied().map(word_input), id);
+        trie.below(words.iter().copied().map(word_input)).answer = id;
     }
     let Some(type_start) = packer.add(&trie) else { return };
     (table.type_start, table.steps) = (type_start, packer.steps.clone());
@@ -31,7 +31,7 @@ pub fn add(table: &mut Table, language: &Language) {
         table,
         common: common.iter().map(|words| table.make(words)).collect(),
         fitting: HashMap::default(),
-        results: IndexSet::new(),
+        results: IndexSet::default(),
     };
     // Intrinsics whose overloads have the same patterns share one automaton.
     let mut known = HashMap::default();
@@ -139,35 +139,41 @@ struct Explorer<'a> {
     table: &'a Table,
     common: Vec<Type>,
     /// For a pattern, its place of conversion and its variables: the common types that it takes.
-    fitting: HashMap<(u32, u8, u32), Vec<usize>>,
-    results: IndexSet<Type>,
+    fitting: HashMap<(u32, u8, u32), Rc<[usize]>>,
+    results: IndexSet<Type, foldhash::fast::FixedState>,
 }
 
+/// The shortcuts take calls of fewer operands than this, as `Intrinsic::covered` has a bit for each.
+const OPERANDS: usize = 8;
+
 /// The calls of one intrinsic with one number of explicit template arguments and of arguments.
-struct Walk<'t> {
+struct Walk<'a> {
     callee: Callee,
     explicit: Vec<Type>,
     arguments: Vec<Argument>,
+    /// The operands, as indices of common types.
+    operands: [usize; OPERANDS],
     trials: usize,
-    trie: &'t mut Trie,
+    /// The operands of each call that some rows take, with those rows.
+    found: Vec<([usize; OPERANDS], Vec<&'a Overload>)>,
 }
 
 impl Walk<'_> {
     /// Every argument counts as constant, so that no `@const` parameter refuses one.
     fn call<'a>(&'a self, table: &'a Table, is_const: bool) -> Call<'a> {
-        Call {
-            table,
-            callee: self.callee,
-            explicit: &self.explicit,
-            arguments: &self.arguments,
-            is_const,
-        }
+        let (callee, explicit, arguments) = (self.callee, &self.explicit, &self.arguments);
+        Call { table, callee, explicit, arguments, is_const }
     }
 
-    fn set(&mut self, index: usize, ty: Type) {
+    fn count(&self) -> usize {
+        self.explicit.len() + self.arguments.len()
+    }
+
+    fn set(&mut self, index: usize, common: &[Type], at: usize) {
+        self.operands[index] = at;
         match index.checked_sub(self.explicit.len()) {
-            Some(index) => self.arguments[index] = Argument::new(ty, true),
-            None => self.explicit[index] = ty,
+            Some(index) => self.arguments[index] = Argument::new(common[at], true),
+            None => self.explicit[index] = common[at],
         }
     }
 }
@@ -185,77 +191,88 @@ impl<'a> Explorer<'a> {
             let counts = (row.explicit_count as usize, self.table.parameters(row.parameters).len());
             by_counts.entry(counts).or_default().push(row);
         }
-        for ((explicit, arguments), rows) in by_counts.into_iter().filter(|((a, b), _)| a + b < 8) {
+        by_counts.retain(|(explicit, arguments), _| explicit + arguments < OPERANDS);
+        for ((explicit, arguments), rows) in by_counts {
             let mut walk = Walk {
                 callee,
                 explicit: vec![Type::INVALID; explicit],
                 arguments: vec![Type::INVALID.into(); arguments],
+                operands: [0; OPERANDS],
                 trials: 0,
-                trie: &mut trie,
+                found: Vec::new(),
             };
-            if self.extend(&mut walk, 0, &rows).is_none() {
-                covered &= !(1 << (explicit + arguments));
+            if self.extend(&mut walk, 0, rows).is_none() {
+                covered &= !(1 << walk.count());
+                continue;
+            }
+            for (operands, rows) in std::mem::take(&mut walk.found) {
+                (0..walk.count()).for_each(|index| walk.set(index, &self.common, operands[index]));
+                self.record(&walk, &rows, &mut trie);
             }
         }
         (trie, covered)
     }
 
     /// Tries each type as operand `index`; `rows` take those before it. `None` if that takes too long.
-    fn extend(&mut self, walk: &mut Walk, index: usize, rows: &[&'a Overload]) -> Option<()> {
-        if index == walk.explicit.len() + walk.arguments.len() {
-            self.record(walk);
+    fn extend(&mut self, walk: &mut Walk<'a>, index: usize, rows: Vec<&'a Overload>) -> Option<()> {
+        if index == walk.count() {
+            walk.found.push((walk.operands, rows));
             return Some(());
         }
-        let mut takers: BTreeMap<usize, Vec<&Overload>> = BTreeMap::new();
-        for &row in rows {
-            for common in self.fitting(walk, index, row) {
-                walk.set(index, self.common[common]);
-                walk.trials += 1;
+        let mut takers = Vec::new();
+        for row in rows {
+            let fitting = self.fitting(walk, index, row);
+            walk.trials = Some(walk.trials + fitting.len()).filter(|&sum| sum <= MOST_TRIALS)?;
+            for &at in fitting.iter() {
+                walk.set(index, &self.common, at);
                 if Trial::new(walk.call(self.table, true), row).run_on(0..index + 1).is_ok() {
-                    takers.entry(common).or_default().push(row);
+                    takers.push((at, row));
                 }
             }
         }
-        if walk.trials > MOST_TRIALS {
-            return None;
-        }
-        takers.into_iter().try_for_each(|(common, rows)| {
-            walk.set(index, self.common[common]);
-            self.extend(walk, index + 1, &rows)
+        takers.sort_by_key(|(at, _)| *at);
+        takers.chunk_by(|a, b| a.0 == b.0).try_for_each(|takers| {
+            walk.set(index, &self.common, takers[0].0);
+            self.extend(walk, index + 1, takers.iter().map(|(_, row)| *row).collect())
         })
     }
 
     /// The common types that the row takes as operand `index`, whatever the others are.
-    fn fitting(&mut self, walk: &mut Walk, index: usize, row: &Overload) -> Vec<usize> {
+    fn fitting(&mut self, walk: &mut Walk, index: usize, row: &Overload) -> Rc<[usize]> {
         let (table, common) = (self.table, &self.common);
         let operand = operands(table, row).nth(index).expect("the row has the walk's counts");
         let head = table.words(operand.pattern)[0];
         let fits = |&at: &usize| {
-            (types::arity(head) == 0 || common[at].words()[0] == head) && {
-                walk.set(index, common[at]);
-                Trial::new(walk.call(table, true), row).run_on(index..index + 1).is_ok()
-            }
+            (types::as_variable(head).is_some()
+                || common[at].words().len() == 1
+                || common[at].words()[0] == head)
+                && {
+                    walk.set(index, common, at);
+                    Trial::new(walk.call(table, true), row).run_on(index..index + 1).is_ok()
+                }
         };
         let slot = self.fitting.entry((operand.pattern, operand.converts, row.variables));
         slot.or_insert_with(|| (0..common.len()).filter(fits).collect()).clone()
     }
 
-    fn record(&mut self, walk: &mut Walk) {
-        let rows = self.table.overloads(walk.callee);
-        for (is_const, end) in [(true, END_CONSTANT), (false, END_RUNTIME)] {
-            let answer = match search(walk.call(self.table, is_const)) {
-                Verdict::NoMatch => continue,
-                Verdict::Ambiguous => SEARCH,
-                Verdict::Chosen(chosen, result) => {
-                    let row = rows.iter().take_while(|row| !std::ptr::eq(*row, chosen)).count();
-                    let answer = (self.results.insert_full(result).0 + 1) << 8 | row;
-                    if answer < STATES { answer as u32 } else { SEARCH }
-                }
-            };
-            let explicit = walk.explicit.iter().map(|ty| ty.id as usize);
-            let explicit = explicit.chain((!walk.explicit.is_empty()).then_some(END_EXPLICIT));
-            let arguments = walk.arguments.iter().map(|argument| argument.ty().id as usize);
-            walk.trie.insert(explicit.chain(arguments).chain([end]), answer);
+    /// `rows` are those that take the walk's call if it is constant. No other takes it if it is not.
+    fn record(&mut self, walk: &Walk, rows: &[&Overload], trie: &mut Trie) {
+        let all = self.table.overloads(walk.callee);
+        let explicit = walk.explicit.iter().map(|ty| ty.id as usize);
+        let explicit = explicit.chain((!walk.explicit.is_empty()).then_some(END_EXPLICIT));
+        let arguments = walk.arguments.iter().map(|argument| argument.ty().id as usize);
+        let end = trie.below(explicit.chain(arguments));
+        for (is_const, input) in [(true, END_CONSTANT), (false, END_RUNTIME)] {
+            end.below([input]).answer =
+                match choose(walk.call(self.table, is_const), rows.iter().copied()) {
+                    Verdict::NoMatch => 0,
+                    Verdict::Ambiguous => SEARCH,
+                    Verdict::Chosen(chosen, result) => {
+                        let row = all.iter().take_while(|row| !std::ptr::eq(*row, chosen)).count();
+                        let answer = (self.results.insert_full(result).0 + 1) << 8 | row;
+                        if answer < STATES { answer as u32 } else { SEARCH }
+                    }
+                };
         }
     }
 }

@@ -30,7 +30,9 @@ const ROUNDS: usize = 300;
 /// The nanoseconds for one call, and how many calls resolved.
 type Timing = (f64, usize);
 
-fn time<T>(calls: &[T], resolves: impl Fn(&T) -> bool) -> Timing {
+fn time<T: Clone>(calls: &[T], resolves: impl Fn(&T) -> bool) -> Timing {
+    // A copy has none of the gaps and spare capacity that parsing left.
+    let calls = &calls.to_vec();
     let rounds = (0..ROUNDS).map(|_| {
         let start = Instant::now();
         let resolved = black_box(calls).iter().filter(|call| resolves(call)).count();

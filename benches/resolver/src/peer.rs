@@ -7,6 +7,7 @@ use wgsl_types::tplt::TpltParam;
 use wgsl_types::ty::{SamplerType, TextureType};
 use wgsl_types::{Error, Type};
 
+#[derive(Clone)]
 enum Callee {
     Function(String),
     Constructor(String),
@@ -14,6 +15,7 @@ enum Callee {
     Binary(Binary),
 }
 
+#[derive(Clone)]
 pub struct Call {
     callee: Callee,
     explicit: Option<Vec<TpltParam>>,

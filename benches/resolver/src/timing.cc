@@ -21,6 +21,7 @@ int main(int, char** arguments) {
         const size_t start = line.find(' ') + 1;
         calls.push_back({line[0], line.substr(start, line.find_first_of(" (", start) - start), *ParseCall(line)});
     }
+    calls = std::vector(calls);
     std::chrono::duration<double, std::nano> best = std::chrono::hours(1);
     size_t resolved = 0;
     for (int round = std::stoi(arguments[1]); round > 0; round--) {

@@ -71,13 +71,17 @@ pub enum Verdict<'a> {
     NoMatch,
 }
 
-/// The winner converts no argument at a higher rank than another overload does. Of overloads with
-/// the very same parameter types, the first wins.
+/// Tries every overload.
 #[inline(never)]
 pub fn search(call: Call<'_>) -> Verdict<'_> {
-    let count = call.operand_count();
-    let overloads = call.table.overloads(call.callee);
-    let mut fitting = overloads.iter().filter(|overload| call.has_counts_of(overload)).peekable();
+    let overloads = call.table.overloads(call.callee).iter();
+    choose(call, overloads.filter(|overload| call.has_counts_of(overload)))
+}
+
+/// The winner converts no argument at a higher rank than another overload does. Of overloads with
+/// the very same parameter types, the first wins. Each must have the counts of the call.
+pub fn choose<'a>(call: Call<'a>, overloads: impl Iterator<Item = &'a Overload>) -> Verdict<'a> {
+    let (count, mut fitting) = (call.operand_count(), overloads.peekable());
     let Some(&first) = fitting.peek() else { return Verdict::NoMatch };
     let mut trial = Trial::new(call, first);
     let sum = |ranks: &[u8]| ranks[..count].iter().map(|&rank| u32::from(rank)).sum::<u32>();

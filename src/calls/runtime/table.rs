@@ -184,8 +184,7 @@ const KEY_BYTES: usize = 24;
 /// The name's key and its hash. Only a name that is longer than a key takes a loop.
 #[inline(always)]
 pub fn key_and_hash(name: &[u8]) -> (Key, usize) {
-    let mix =
-        |hash: u64, part: u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    const ODD: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
     let key = match name.len() {
         0 => [0; 3],
         length @ 1..4 => [name[0], name[length / 2], name[length - 1]].map(u64::from),
@@ -197,9 +196,12 @@ pub fn key_and_hash(name: &[u8]) -> (Key, usize) {
             [quad(0) << 32 | quad(4), quad(8) << 32 | quad(12), quad(16) << 32 | quad(20)]
         }
     };
-    let rest = name.iter().skip(KEY_BYTES).map(|&byte| u64::from(byte));
-    let hash = rest.fold(mix(mix(mix(name.len() as u64, key[0]), key[1]), key[2]), mix);
-    (key, (hash >> 32) as usize)
+    let mut hash = (0..3).fold(0, |hash, at| hash ^ key[at].wrapping_mul(ODD[at]));
+    for &byte in name.iter().skip(KEY_BYTES) {
+        hash = (hash.rotate_left(23) ^ u64::from(byte)).wrapping_mul(ODD[0]);
+    }
+    // Only the high bits of a product depend on all bits of its factors.
+    (key, (hash >> 32 ^ hash >> 53) as usize)
 }
 
 /// The input that a word is to the automaton of types.
@@ -225,7 +227,7 @@ impl Table {
         self.find(Form::Constructor, name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, form: Form, name: &str) -> Option<Callee> {
         let (key, mut slot) = key_and_hash(name.as_bytes());
         loop {
