@@ -18,7 +18,7 @@ fn generate(defgen: &Path, folder: &Path, def: &str, templates: &[&str]) {
         println!("cargo::rerun-if-changed={}", template.display());
         fs::copy(template, folder.join("templates").join(template.file_name().unwrap())).unwrap();
     }
-    run(Command::new(defgen).arg("--root").arg(folder));
+    run(Command::new(defgen).args(["--prune", "--root"]).arg(folder));
 
     let sources =
         fs::read_dir(folder.join("out/intrinsic")).unwrap().map(|file| file.unwrap().path());

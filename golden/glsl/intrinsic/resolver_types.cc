@@ -135,20 +135,18 @@ std::optional<Callee> Find(Form form, std::string_view name) {
         const char* at = name.data() + (start < length - 4 ? start : length - 4);
         return byte(at) | byte(at + 1) << 8 | byte(at + 2) << 16 | byte(at + 3) << 24;
     };
-    const auto mix = [](uint64_t hash, uint64_t part) {
-        return ((hash << 23 | hash >> 41) ^ part) * 0x9e3779b97f4a7c15;
-    };
+    constexpr uint64_t kOdd[] = {0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb};
     std::array<uint64_t, 3> key = {};
     if (length >= 4) {
         key = {quad(0) << 32 | quad(4), quad(8) << 32 | quad(12), quad(16) << 32 | quad(20)};
     } else if (length > 0) {
         key = {byte(&name[0]), byte(&name[length / 2]), byte(&name[length - 1])};
     }
-    uint64_t hash = mix(mix(mix(length, key[0]), key[1]), key[2]);
+    uint64_t hash = key[0] * kOdd[0] ^ key[1] * kOdd[1] ^ key[2] * kOdd[2];
     for (size_t at = kKeyBytes; at < length; at++) {
-        hash = mix(hash, byte(&name[at]));
+        hash = ((hash << 23 | hash >> 41) ^ byte(&name[at])) * kOdd[0];
     }
-    for (size_t slot = static_cast<size_t>(hash >> 32);; slot++) {
+    for (size_t slot = static_cast<size_t>(hash >> 32 ^ hash >> 53);; slot++) {
         const uint32_t found = kTable.slots[slot & (kTable.slots.size() - 1)];
         if (found == 0) {
             return std::nullopt;
