@@ -93,25 +93,98 @@ const WGSL: (&str, &str) = (
     "src/tint/lang/wgsl/wgsl.def",
     "enum access { read }\ntype buffer<A: access>\nimplicit(A: access) fn f(buffer<A>)\n",
 );
-const OLD_TABLE_DATA: (&str, &str) =
-    ("src/tint/lang/core/intrinsic/table_data.h", "enum class Kind { kType, kNumber };");
 const INCLUDE: &str = "src/tint/utils/templates/intrinsic_table_data.tmpl.inc";
+const TABLE_DATA: &str = "src/tint/lang/core/intrinsic/table_data.h";
 
 #[test]
 fn the_era_is_detected_and_can_be_overridden() {
     let tree = Sandbox::checkout(&[ROWS, WGSL]);
-    let rows = |arguments: &str, era: &str| {
-        tree.run(arguments).exits(0).says(era);
+    let rows = |arguments: &str, said: &str| {
+        tree.run(arguments).exits(0).says(said);
         body(&tree.read("src/tint/rows.h")).to_owned()
     };
-    assert_eq!(rows("sources -v", "2026-06-16"), "[{A access -1}]");
-    tree.write(OLD_TABLE_DATA.0, OLD_TABLE_DATA.1);
+    assert_eq!(rows("sources -v", "no file shows the era"), "[{A access -1}]");
+    tree.write(TABLE_DATA, "struct TemplateInfo { enum class Kind { kType, kNumber }; };");
     tree.run("sources").exits(2).says("cannot tell the era").says(INCLUDE);
-    tree.write(INCLUDE, "{{.IsConst}}");
-    assert_eq!(rows("sources -v", "2026-01-19"), "[{A Number -1}]");
+    tree.write(INCLUDE, "{{.MatcherIndices}} {{.IsConst}}");
+    assert_eq!(rows("sources -v", "2026-06-02"), "[{A Number -1}]");
     assert_eq!(rows("sources -v --era 2026-06-16", "2026-06-16"), "[{A access -1}]");
     tree.write("defgen.toml", "[dawn]\nera = \"2026-01-18\"\n");
     tree.run("sources").exits(2).says("defgen.toml:2:7").says("did you mean `2026-01-19`");
+}
+
+#[test]
+fn a_missing_file_is_no_evidence() {
+    let tree = Sandbox::checkout(&[ROWS, WGSL, (INCLUDE, "{{.MatcherIndices}} {{.IsConst}}")]);
+    tree.run("sources").exits(2).says("cannot tell the era").says("table_data.h` would tell");
+    tree.run("sources --era 2026-01-19").exits(0);
+}
+
+#[test]
+fn a_copy_of_tint_needs_no_deps() {
+    let tree = Sandbox::with(&[ROWS, WGSL, (INCLUDE, "")]);
+    tree.run("sources --era 2026-01-19").exits(0).says("1 file written");
+}
+
+#[test]
+fn a_folder_of_templates_must_have_some() {
+    for (setting, said) in [
+        ("sources = ['src/tint', 'src/tnit']", "`src/tnit` in `dawn.sources` is not a folder"),
+        ("tests = ['src/tint/lang']", "has no `.tmpl` or `.tera` file"),
+        ("tests = ['../tests']", "leaves the checkout"),
+    ] {
+        let tree = Sandbox::checkout(&[ROWS, WGSL, ("defgen.toml", &format!("[dawn]\n{setting}"))]);
+        tree.run("sources --check").exits(2).says("defgen.toml:2:").says(said);
+    }
+    let tree = Sandbox::checkout(&[ROWS, WGSL, ("defgen.toml", "dawn.sources = ['./src/tint/']")]);
+    tree.run("sources").exits(0).says("1 file written");
+}
+
+#[test]
+fn a_merge_conflict_is_an_error_even_in_an_import() {
+    let import = ("src/tint/a.h.tmpl", r#"{{Import "src/tint/a.inc"}}Title"#);
+    let tree = Sandbox::checkout(&[import, ("src/tint/a.inc", "Title\n=======\n<<<<<<<<\n")]);
+    tree.run("sources").exits(0);
+    tree.write("src/tint/a.inc", "a\r\n<<<<<<< ours\r\nb\r\n=======\r\n");
+    tree.run("sources").exits(2).says("merge conflict marker").says("src/tint/a.inc:2:1");
+}
+
+#[test]
+fn a_name_cannot_stand_twice_in_a_cpp_enum() {
+    let template = r#"{{$I := LoadIntrinsics "src/tint/lang/core/core.def"}}
+enum class ParameterUsage : uint8_t {
+{{- range $I.Sem.UniqueParameterNames}}
+    k{{PascalCase .}},  // {{.}}
+{{- end}}
+    kNone,
+};"#;
+    let tree = Sandbox::checkout(&[("src/tint/enums.h.tmpl", template)]);
+    let with = |name: &str| {
+        let def = format!("type u\nfn a(row_count: u)\nfn b({name}: u)\n");
+        tree.write("src/tint/lang/core/core.def", def);
+        tree.run("sources")
+    };
+    with("row_count").exits(0);
+    with("rowCount").exits(2).says("RowCount").says("core.def:3:6").says("fn a(row_count");
+    with("none").exits(2).says("kNone").says("core.def:3:6");
+}
+
+#[test]
+fn literal_numbers_and_nested_matchers_reach_go_templates() {
+    let def = "type a\ntype b\ntype c\ntype row<N: num, T>\nmatch ab: a | b\nmatch abc: ab | c\n\
+               implicit(T: abc, U: row<2, T>) fn f(x: row<4, T>, y: U) -> row<4, c>\n";
+    let template = r#"{{$I := LoadIntrinsics "src/tint/a.def"}}{{$f := index (index $I.Sem.Builtins 0).Overloads 0}}
+{{- range $I.Sem.TypeMatchers}}{{.Name}}:{{range .PrecedenceSortedTypes}}{{.Name}}{{end}} ({{.Decl}}) {{end}}
+{{$f}} | {{$f.Decl}} | {{$f.ReturnType.TemplateArguments}} | {{ElementType $f.ReturnType}}
+{{index ($I.Permute $f) 2}}"#;
+    let tree = Sandbox::checkout(&[("src/tint/a.def", def), ("src/tint/a.h.tmpl", template)]);
+    tree.run("sources").exits(0);
+    let text = tree.read("src/tint/a.h");
+    for part in
+        ["abc:abc (match abc: ab | c)", "[4 c]", "fn f(x: row<4, c>, y: row<2, c>) -> row<4, c>"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
 }
 
 #[test]

@@ -1,20 +1,20 @@
-//! A small checkout in a temporary folder, and runs of the binary in it.
+//! A small checkout whose paths start at `src/tint`.
 
-use std::fs;
+use crate::support::{DEFGEN, Run, Sandbox};
 use std::path::PathBuf;
 use std::process::Command;
-use tempfile::TempDir;
 
 pub const TEMPLATES: &str = "../../tools/src/cmd/gen/build";
 
-/// Paths start at `src/tint`.
-pub struct Checkout(TempDir);
+pub struct Checkout(Sandbox);
+
+fn from_root(path: &str) -> String {
+    path.strip_prefix("../../").map_or_else(|| format!("src/tint/{path}"), str::to_owned)
+}
 
 impl Checkout {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let checkout = Self(tempfile::Builder::new().prefix("a checkout ").tempdir().unwrap());
-        checkout.write("lang/core/core.def", "");
-        checkout.write("../../DEPS", "");
+        let checkout = Self(Sandbox::checkout(&[]));
         checkout.write("externals.json", include_str!("externals.json"));
         files.iter().for_each(|(path, text)| checkout.write(path, text));
         checkout
@@ -26,20 +26,15 @@ impl Checkout {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        match path.strip_prefix("../../") {
-            Some(from_root) => self.0.path().join(from_root),
-            None => self.0.path().join("src/tint").join(path),
-        }
+        self.0.path(&from_root(path))
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
+        self.0.write(&from_root(path), content);
     }
 
     pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
+        self.0.read(&from_root(path))
     }
 
     /// A generated file less its header.
@@ -50,29 +45,21 @@ impl Checkout {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_defgen"));
-        command.args(arguments).current_dir(self.0.path());
+        let mut command = self.0.command(DEFGEN);
+        command.args(arguments);
         command
     }
 
     /// Runs `defgen build`, which must exit with `status`, and returns all that it prints.
     #[track_caller]
     pub fn build(&self, options: &[&str], status: i32) -> String {
-        run(self.command(&["build"]).args(options), status)
+        Run::of(self.command(&["build"]).args(options)).exits(status).all()
     }
 }
 
 #[track_caller]
-pub fn run(command: &mut Command, status: i32) -> String {
-    let done = command.output().unwrap();
-    let printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
-    assert_eq!(done.status.code(), Some(status), "{printed}");
-    printed
-}
-
-#[track_caller]
-pub fn assert_mentions(printed: &str, phrases: &[&str]) {
+pub fn assert_mentions(text: &str, phrases: &[&str]) {
     for phrase in phrases {
-        assert!(printed.contains(phrase), "`{phrase}` is not in:\n{printed}");
+        assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}");
     }
 }

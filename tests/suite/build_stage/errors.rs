@@ -174,3 +174,18 @@ fn a_bad_condition_is_one_error() {
         assert_fails(&[("a/a.cc", &text)], 1, &["src/tint/a/a.cc:1", phrase]);
     }
 }
+
+#[test]
+fn only_the_first_missing_includes_get_a_guess() {
+    let checkout = outlined(&[("a/text.h", "")]);
+    let includes = (0..50).map(|number| format!("#include \"src/tint/{number}/text.h\"\n"));
+    checkout.write("a/a.cc", includes.collect::<String>());
+    let printed = checkout.build(&["--format", "github"], 2);
+    assert_eq!(printed.matches("did you mean `src/tint/a/text.h`").count(), 20, "{printed}");
+}
+
+#[test]
+fn a_merge_conflict_in_a_template_is_an_error() {
+    let checkout = outlined(&[("a/a.cc", "")]).with_template("BUILD.x.tmpl", "a\n>>>>>>> theirs\n");
+    assert_mentions(&checkout.build(&[], 2), &["merge conflict marker", "BUILD.x.tmpl:2:1"]);
+}

@@ -1,7 +1,8 @@
 //! Which files the stage writes, keeps and gives up.
 
-use super::checkout::{assert_mentions, run};
+use super::checkout::assert_mentions;
 use super::{SAMPLE, outlined};
+use crate::support::Run;
 
 #[test]
 fn the_lists_name_templates_and_definitions() {
@@ -37,7 +38,7 @@ fn the_lists_name_templates_and_definitions() {
 #[test]
 fn the_lists_keep_their_year() {
     let checkout = outlined(SAMPLE);
-    run(checkout.command(&["build"]).env("SOURCE_DATE_EPOCH", "1000000000"), 0);
+    Run::of(checkout.command(&["build"]).env("SOURCE_DATE_EPOCH", "1000000000")).exits(0);
     checkout.write("base/more.cc.tmpl", "");
     checkout.build(&["--check-stale"], 1);
     checkout.build(&[], 0);
@@ -66,10 +67,10 @@ fn orphans_are_found_but_not_files_kept_by_hand() {
 #[test]
 fn without_gn_only_the_other_files_can_be_written() {
     let checkout = outlined(SAMPLE).with_template("BUILD.gn.tmpl", "a = 1");
-    let printed = run(checkout.command(&["build"]).env("PATH", ""), 2);
-    assert_mentions(&printed, &["cannot find `gn`", "buildtools/", "PATH"]);
+    let printed = Run::of(checkout.command(&["build"]).env("PATH", "")).exits(2);
+    assert_mentions(&printed.all(), &["cannot find `gn`", "buildtools/", "PATH"]);
     assert!(!checkout.path("BUILD.txt").exists());
-    run(checkout.command(&["build", "--only", "**/BUILD.txt"]).env("PATH", ""), 0);
+    Run::of(checkout.command(&["build", "--only", "**/BUILD.txt"]).env("PATH", "")).exits(0);
     assert!(checkout.path("BUILD.txt").exists() && !checkout.path("BUILD.gn").exists());
 }
 

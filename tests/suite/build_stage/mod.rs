@@ -1,10 +1,11 @@
-//! `defgen build` on small source trees. The tests that need gn are in `build_stage_gn.rs`.
+//! `defgen build` on small source trees. The tests that need gn are in `gn.rs`.
 
 mod checkout;
 mod errors;
 mod files;
 #[cfg(feature = "judges")]
 mod gn;
+mod settings;
 mod targets;
 mod templates;
 

@@ -1,6 +1,7 @@
 //! Which targets there are, and what each holds and needs.
 
-use super::checkout::{TEMPLATES, assert_mentions, run};
+use super::checkout::assert_mentions;
+use crate::support::Run;
 use super::{SAMPLE, outlined, sample_outline};
 
 const OUTLINE: &str = "\
@@ -38,7 +39,7 @@ fn a_tree_becomes_targets() {
     checkout.build(&["--check"], 0);
     for threads in ["1", "7"] {
         let mut command = checkout.command(&["build", "--check"]);
-        run(command.env("RAYON_NUM_THREADS", threads).current_dir(checkout.path("pack")), 0);
+        Run::of(command.env("RAYON_NUM_THREADS", threads).current_dir(checkout.path("pack"))).exits(0);
     }
 }
 
@@ -117,9 +118,9 @@ fn a_long_chain_of_includes_is_followed() {
 }
 
 #[test]
-fn an_old_go_tool_turns_the_switches_off() {
-    let checkout =
-        outlined(SAMPLE).with_template("build.go", "package build").with_template("target.go", "");
+fn an_era_sets_the_switches_and_settings_override_them() {
+    let checkout = outlined(SAMPLE);
+    checkout.write("../../defgen.toml", "dawn.era = '2026-01-19'");
     assert_mentions(
         &sample_outline(&checkout),
         &[
@@ -131,10 +132,10 @@ fn an_old_go_tool_turns_the_switches_off() {
     );
     assert!(!checkout.path("generated_sources.gni").exists());
 
-    std::fs::remove_file(checkout.path(&format!("{TEMPLATES}/target.go"))).unwrap();
     checkout.write(
         "../../defgen.toml",
-        "[build.switches]\ninherit_conditions.on = true\nkind_conditions.on = true",
+        "dawn.era = '2026-01-19'\n[build.switches]\ninherit_conditions.on = true\n\
+         kind_conditions.on = true\nassume_target_condition.on = true",
     );
     assert_eq!(sample_outline(&checkout), OUTLINE);
 }

@@ -1,13 +1,16 @@
-//! `lint`, `diff` and `explain` on the Dawn checkout in `DAWN_TREE`: at 1e975e28f9, with its history.
+//! defgen on Dawn's own revisions, from the clone that `DAWN_GIT` names.
+
+mod bytes;
+pub mod tree;
 
 use crate::support::{DEFGEN, Run};
 use std::process::Command;
 
 #[track_caller]
 fn defgen(arguments: &str) -> Run {
-    let tree = std::env::var_os("DAWN_TREE").expect("DAWN_TREE names a Dawn checkout");
     let mut command = Command::new(DEFGEN);
-    Run::of(command.current_dir(tree).env("NO_COLOR", "1").args(arguments.split(' '))).exits(0)
+    Run::of(command.current_dir(tree::tip()).env("NO_COLOR", "1").args(arguments.split(' ')))
+        .exits(0)
 }
 
 #[test]
