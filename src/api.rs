@@ -86,7 +86,7 @@ impl Changes {
         }
         let (early, planned) = (destination.clone(), workspace.clone());
         let plan = Arc::new(Plan::screened(options.filter()?, move |output| {
-            !planned.reformats(&output.path) && early.holds(output)
+            !planned.reads_again(&output.path) && early.holds(output)
         }));
         let contents = workspace.plan(&plan, &options.stages, options.dot)?;
         let comparison = destination.compare(&workspace.inputs, &plan, contents)?;

@@ -118,10 +118,9 @@ impl Workspace {
         refuse_undecodable_text(self, &contents).map(|()| contents)
     }
 
-    /// Whether an output is still changed after its stage has planned it.
-    pub fn reformats(&self, path: &str) -> bool {
-        let formatter = self.checkout.as_ref().and_then(|checkout| checkout.formatter.as_ref());
-        formatter.is_some_and(|formatter| formatter.applies_to(path))
+    /// Whether an output is still checked or changed after its stage has planned it.
+    pub fn reads_again(&self, path: &str) -> bool {
+        self.checkout.as_ref().is_some_and(|checkout| dawn::templates::reads_again(checkout, path))
     }
 
     fn plan_checkout(&self, plan: &Arc<Plan>, stage: Stage, dot: bool) -> Result<()> {

@@ -1,13 +1,16 @@
 //! The one way to read a project's files. It records them, which yields the depfile.
 
 use super::{Diagnostic, HashMap, HashSet, Result, Source, Span, limits, paths};
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
-use walkdir::WalkDir;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+/// A file `X.expected.Y` is what a compiler made of the test `X`.
+pub const COMPANION: &str = ".expected.";
 
 /// Where file contents come from: the disk, or a revision in git.
 pub trait Store: Send + Sync {
@@ -21,11 +24,20 @@ pub trait Store: Send + Sync {
     fn list(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
         walk(root, folder)
     }
+
+    /// As `list`, but it may leave out [companions](is_companion).
+    fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
+        self.list(root, folder)
+    }
 }
 
 pub struct Disk;
 
 impl Store for Disk {
+    fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
+        walk_inputs(root, folder)
+    }
+
     fn exists(&self, path: &Path) -> bool {
         path.exists()
     }
@@ -62,7 +74,8 @@ pub struct Inputs {
     read: Mutex<BTreeSet<PathBuf>>,
     /// What was looked for in vain, and would have been read.
     missed: Mutex<BTreeSet<PathBuf>>,
-    listings: Mutex<HashMap<String, Listing>>,
+    /// By folder, and by whether they have its companions.
+    listings: Mutex<HashMap<(String, bool), Listing>>,
     hidden: OnceLock<HashSet<String>>,
     undecodable: Mutex<Vec<Span>>,
 }
@@ -132,13 +145,21 @@ impl Inputs {
 
     /// The files below `folder` that are not hidden.
     pub fn list(&self, folder: &str) -> Result<Listing> {
-        let all = self.list_all(folder)?;
-        Ok(match self.hidden.get() {
+        self.list_all(folder).map(|all| self.unhidden(all))
+    }
+
+    /// As `list`, but it may leave out [companions](is_companion), which are most files among tests.
+    pub fn list_inputs(&self, folder: &str) -> Result<Listing> {
+        self.listing(folder, false).map(|all| self.unhidden(all))
+    }
+
+    fn unhidden(&self, all: Listing) -> Listing {
+        match self.hidden.get() {
             Some(hidden) => {
                 Arc::new(all.iter().filter(|path| !hidden.contains(*path)).cloned().collect())
             }
             None => all,
-        })
+        }
     }
 
     /// Leaves files that are about to be deleted out of listings.
@@ -148,13 +169,20 @@ impl Inputs {
         }
     }
 
-    /// The files below `folder`. Each folder is walked once a run.
+    /// The files below `folder`, hidden or not.
     pub fn list_all(&self, folder: &str) -> Result<Listing> {
-        if let Some(listing) = self.listings.lock().unwrap().get(folder) {
+        self.listing(folder, true)
+    }
+
+    /// Each folder is walked once a run.
+    pub fn listing(&self, folder: &str, with_companions: bool) -> Result<Listing> {
+        let key = (folder.to_owned(), with_companions);
+        if let Some(listing) = self.listings.lock().unwrap().get(&key) {
             return Ok(listing.clone());
         }
-        let listing = Arc::new(self.store.list(&self.root, folder)?);
-        self.listings.lock().unwrap().insert(folder.to_owned(), listing.clone());
+        let list = if with_companions { Store::list } else { Store::list_inputs };
+        let listing = Arc::new(list(&*self.store, &self.root, folder)?);
+        self.listings.lock().unwrap().insert(key, listing.clone());
         Ok(listing)
     }
 
@@ -166,7 +194,7 @@ impl Inputs {
     /// The folders in which a new file could be a new input, sorted.
     pub fn folders_searched(&self) -> Vec<PathBuf> {
         let (listings, missed) = (self.listings.lock().unwrap(), self.missed.lock().unwrap());
-        let listed = listings.iter().flat_map(|(top, files)| {
+        let listed = listings.iter().flat_map(|((top, _), files)| {
             files
                 .iter()
                 .flat_map(|file| {
@@ -191,22 +219,46 @@ impl Inputs {
 /// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.
 /// Linked folders are followed, unless that would go in a circle.
 pub fn walk(root: &Path, folder: &str) -> Result<Vec<String>> {
-    if root.join(folder).is_dir() { walk_folder(root, folder, &[]) } else { Ok(Vec::new()) }
+    walk_folder(root, folder, is_never_input, &[])
+}
+
+/// As `walk`, without companions.
+pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
+    walk_folder(root, folder, |name| is_companion(name) || is_never_input(name), &[])
+}
+
+/// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
+pub fn is_companion(name: &str) -> bool {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
+    FINDER.find(name.as_bytes()).is_some()
+        && paths::output_of(name.strip_suffix(".inc").unwrap_or(name)).is_none()
 }
 
 /// One level at a time, so that subfolders are walked in parallel and only short names are sorted.
 /// `left` are the real folders in which a link was followed on the way here.
-fn walk_folder(root: &Path, folder: &str, left: &[PathBuf]) -> Result<Vec<String>> {
+fn walk_folder(
+    root: &Path,
+    folder: &str,
+    skips_file: fn(&str) -> bool,
+    left: &[PathBuf],
+) -> Result<Vec<String>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    let cannot_list = |error| Diagnostic::error(format!("cannot list `{folder}`: {error}"));
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     let (mut entries, mut left) = (Vec::new(), std::borrow::Cow::Borrowed(left));
-    for entry in WalkDir::new(root.join(folder)).min_depth(1).max_depth(1) {
-        let entry =
-            entry.map_err(|error| Diagnostic::error(format!("cannot list `{folder}`: {error}")))?;
-        let name = entry.file_name().to_string_lossy();
-        if is_never_input(&name) {
+    let listing = match root.join(folder).read_dir() {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(entries),
+        listing => listing.map_err(cannot_list)?,
+    };
+    for entry in listing {
+        let entry = entry.map_err(cannot_list)?;
+        let (name, kind) = (entry.file_name(), entry.file_type().map_err(cannot_list)?);
+        let name = name.to_str().map_or_else(|| name.to_string_lossy(), Into::into);
+        let skips = if kind.is_file() { skips_file } else { is_never_input };
+        if skips(&name) {
             continue;
         }
-        let is_linked_folder = entry.file_type().is_symlink() && entry.path().is_dir();
+        let is_linked_folder = kind.is_symlink() && entry.path().is_dir();
         if is_linked_folder {
             left.to_mut().extend(root.join(folder).canonicalize());
             let leads_back =
@@ -216,15 +268,17 @@ fn walk_folder(root: &Path, folder: &str, left: &[PathBuf]) -> Result<Vec<String
             }
         }
         // With its `/`, a folder sorts where its files belong.
-        let ending = if entry.file_type().is_dir() || is_linked_folder { "/" } else { "" };
+        let ending = if kind.is_dir() || is_linked_folder { "/" } else { "" };
         entries.push([&prefix, &*name, ending].concat());
     }
     entries
         .sort_unstable_by(|a, b| a.as_bytes()[prefix.len()..].cmp(&b.as_bytes()[prefix.len()..]));
 
     let folders: Vec<_> = entries.iter().filter_map(|path| path.strip_suffix('/')).collect();
-    let nested: Vec<_> =
-        folders.par_iter().map(|folder| walk_folder(root, folder, &left)).collect::<Result<_>>()?;
+    let nested: Vec<_> = folders
+        .par_iter()
+        .map(|folder| walk_folder(root, folder, skips_file, &left))
+        .collect::<Result<_>>()?;
     let mut files = Vec::with_capacity(entries.len() + nested.iter().map(Vec::len).sum::<usize>());
     let mut nested = nested.into_iter();
     for path in entries {

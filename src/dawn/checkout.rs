@@ -147,7 +147,7 @@ fn template_folders(
                 .at(&places.of(&["dawn", key, written]))
         };
         let folder = paths::join("", written).ok_or_else(|| refuse("leaves the checkout"))?;
-        let files = inputs.list_all(&folder)?;
+        let files = inputs.listing(&folder, false)?;
         if files.is_empty() && !inputs.root().join(&folder).is_dir() {
             return Err(refuse("is not a folder").into());
         }

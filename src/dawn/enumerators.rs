@@ -8,9 +8,12 @@ use crate::project::Project;
 
 const OPENING: &str = "\nenum class ";
 
+pub fn is_cpp(path: &str) -> bool {
+    [".h", ".cc", ".inl"].iter().any(|ending| path.ends_with(ending))
+}
+
 pub fn check(project: &Project, outputs: &[Output]) -> Result<()> {
     let mut errors = Diagnostics::default();
-    let is_cpp = |path: &str| [".h", ".cc", ".inl"].iter().any(|ending| path.ends_with(ending));
     for output in outputs.iter().filter(|output| is_cpp(&output.path)) {
         for at in memchr::memmem::find_iter(output.body.as_bytes(), OPENING) {
             let Some((name, enumerators)) = read_enum(&output.body[at + OPENING.len()..]) else {

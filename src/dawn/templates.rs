@@ -28,7 +28,7 @@ pub fn plan(
     let engine = Engine::new(&project.inputs);
     let mut results = Vec::new();
     for folder in folders {
-        let files = project.inputs.list(folder)?;
+        let files = project.inputs.list_inputs(folder)?;
         let partials = files
             .iter()
             .filter(|path| path.ends_with(PARTIAL))
@@ -66,6 +66,11 @@ pub fn plan(
         plan.claim(Territory::new(folder, shaped.chain([own]).collect()));
     }
     Diagnostics::gather(results).map(drop)
+}
+
+/// Whether [`format`] needs the body of this output.
+pub fn reads_again(checkout: &Checkout, path: &str) -> bool {
+    super::enumerators::is_cpp(path) || checkout.formatter.iter().any(|it| it.applies_to(path))
 }
 
 /// Checks the C++ among the outputs, and passes it through the era's formatter, if that has one.

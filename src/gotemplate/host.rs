@@ -45,9 +45,9 @@ pub enum Shape<'s> {
 /// The results of sub-templates are remembered. So equal objects must behave alike, and every
 /// answer must depend on its arguments alone, except those of functions that are
 /// [effects](Self::is_effect).
-pub trait Host<'a> {
+pub trait Host<'a>: Send + Sized {
     /// A handle that is cheap to clone. Its equality is that of `eq` and of map keys.
-    type Object: Clone + Eq + Hash;
+    type Object: Clone + Eq + Hash + Send + Sync;
     /// The names of the fields and methods of all objects together.
     type Member: Symbol;
     /// These hide any built-in function of the same name.
@@ -75,6 +75,19 @@ pub trait Host<'a> {
     /// Whether a function changes anything, or reads anything that changes. Such calls are never
     /// skipped or reordered.
     fn is_effect(function: Self::Function) -> bool;
+
+    /// Whether an effect changes no answer, so that a [branch](Self::branch) can hold it back.
+    fn can_wait(_function: Self::Function) -> bool {
+        false
+    }
+
+    /// A host for another thread, which answers as this one does. Without one, loops are not shared.
+    fn branch(&self) -> Option<Self> {
+        None
+    }
+
+    /// Takes over the effects that a branch has held back, as if they happened now.
+    fn merge(&mut self, _branch: Self) {}
 
     /// The Go type, as `%T` prints it: `*sem.Enum`.
     fn type_name(&self, object: &Self::Object) -> &'static str;

@@ -39,6 +39,7 @@ pub trait Library<'a, H: Host<'a>> {
         args: Args<'_, 'a, H::Object>,
     ) -> Reply<'a, H::Object>;
 
-    /// As [`Host::is_effect`]. Handing out a map that outlives the call is an effect.
+    /// As [`Host::is_effect`]. Handing out a map that outlives the call is an effect, and so is an
+    /// [`Outcome::Include`].
     fn is_effect(function: Self::Function) -> bool;
 }

@@ -55,6 +55,14 @@ impl Budget {
         Self { steps: 0, step_limit, memory_limit: memory::held() + MEMORY_BYTES }
     }
 
+    pub(super) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(super) fn steps_left(&self) -> u64 {
+        self.step_limit.saturating_sub(self.steps)
+    }
+
     /// Counts work, and leaves the verdict to the next [`Self::check`].
     #[inline]
     pub fn count(&mut self, steps: usize) {

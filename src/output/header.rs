@@ -173,13 +173,15 @@ impl Header {
     pub fn is_around(&self, body: &str, file: &[u8]) -> bool {
         let (opening, rest) = body.as_bytes().split_at(self.opening);
         let header = file.strip_suffix(rest).and_then(|start| start.strip_prefix(opening));
-        header.is_some_and(|header| {
-            let after_first =
-                header.get(self.pieces.first().map_or(0, String::len)..).unwrap_or_default();
-            let year = str::from_utf8(after_first.get(..4).unwrap_or_default()).unwrap_or_default();
-            header == self.with_year(digits(year)).as_bytes()
-                && (self.pieces.len() < 2 || !digits(year).is_empty())
-        })
+        let Some((first, others)) = self.pieces.split_first() else { return header == Some(b"") };
+        let Some(rest) = header.and_then(|it| it.strip_prefix(first.as_bytes())) else {
+            return false;
+        };
+        let year = &rest[..rest.iter().take(4).take_while(|byte| byte.is_ascii_digit()).count()];
+        let rest = others.iter().try_fold(rest, |rest, piece| {
+            rest.strip_prefix(year).filter(|_| !year.is_empty())?.strip_prefix(piece.as_bytes())
+        });
+        rest.is_some_and(<[u8]>::is_empty)
     }
 
     /// The copyright year in an earlier version of the file, whose lines end in `\n`.

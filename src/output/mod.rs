@@ -12,11 +12,11 @@ pub mod ownership;
 pub mod patch;
 pub mod plan;
 pub mod renames;
-mod screening;
 pub mod write;
 
+pub use crate::base::inputs::COMPANION;
 pub use compare::{Update, Was};
-pub use orphans::{COMPANION, Orphan};
+pub use orphans::Orphan;
 
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result};

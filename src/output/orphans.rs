@@ -4,16 +4,13 @@ use super::header::{self, HeaderFormat};
 use super::ownership::{Owners, Whose};
 use super::plan::{Output, Plan};
 use super::write::is_temporary;
-use crate::base::inputs::{self, Inputs};
+use crate::base::inputs::{self, COMPANION, Inputs};
 use crate::base::{HashMap, Result, limits, paths};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
-
-/// A file `X.expected.Y` is what a compiler made of the test `X`.
-pub const COMPANION: &str = ".expected.";
 
 pub struct Orphan {
     pub path: String,
@@ -63,8 +60,8 @@ impl Search<'_> {
         let (mut found, mut debris) = (Vec::new(), Vec::new());
         for folder in folders.iter().filter(is_outermost) {
             let files = match self.root == self.inputs.root() {
-                true => self.inputs.list_all(folder)?,
-                false => Arc::new(inputs::walk(self.root, folder)?),
+                true => self.inputs.listing(folder, false)?,
+                false => Arc::new(inputs::walk_inputs(self.root, folder)?),
             };
             debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
             found.extend(self.among(&files));
@@ -79,37 +76,47 @@ impl Search<'_> {
                 _ => leftovers.unsure.push(orphan),
             }
         }
+        self.add_companions(&mut leftovers.orphans)?;
+        self.add_companions(&mut leftovers.unsure)?;
         Ok(leftovers)
     }
 
+    fn add_companions(&self, orphans: &mut [Orphan]) -> Result<()> {
+        let are_siblings =
+            |a: &Orphan, b: &Orphan| paths::parent(&a.path) == paths::parent(&b.path);
+        orphans.par_chunk_by_mut(are_siblings).try_for_each(|siblings| {
+            let files = inputs::walk(self.root, paths::parent(&siblings[0].path))?;
+            for orphan in siblings {
+                let start = [&orphan.path, COMPANION].concat();
+                let suffixed = files[files.partition_point(|file| *file < start)..]
+                    .iter()
+                    .take_while(|file| file.starts_with(&start));
+                let is_free =
+                    |file: &&String| !file[start.len()..].contains('/') && !self.is_planned(file);
+                orphan.companions = suffixed.filter(is_free).cloned().collect();
+            }
+            Ok(())
+        })
+    }
+
     fn among(&self, files: &[String]) -> Vec<(Orphan, Whose)> {
-        let companion = memchr::memmem::Finder::new(COMPANION);
-        let is_companion = |path: &str| {
-            companion.find(path.as_bytes()).is_some_and(|at| !path[at..].contains('/'))
-        };
-        let candidates = files.par_iter().enumerate().filter(|(_, path)| {
-            !is_companion(path)
+        let candidates = files.par_iter().filter(|path| {
+            !inputs::is_companion(paths::file_name(path))
                 && !self.is_planned(path)
                 && !is_temporary(path)
                 && self.owners.is_worth_opening(path)
                 && self.plan.wants(path)
         });
-        let leftovers = candidates.filter_map(|(index, path)| {
+        let leftovers = candidates.filter_map(|path| {
             let template = self.template_named_in(path)?;
             let whose =
                 Some(self.owners.whose(path, &template)).filter(|whose| *whose != Whose::Users)?;
-            let suffixed = files[index + 1..]
-                .iter()
-                .map_while(|other| Some((other, other.strip_prefix(path)?)));
-            let companions = suffixed.filter(|(other, suffix)| {
-                suffix.starts_with(COMPANION) && !suffix.contains('/') && !self.is_planned(other)
-            });
             // defgen makes no links.
             let metadata =
                 self.root.join(path).symlink_metadata().ok().filter(|it| it.is_file())?;
             let orphan = Orphan {
                 path: path.clone(),
-                companions: companions.map(|(other, _)| other.clone()).collect(),
+                companions: Vec::new(),
                 is_of_barren_template: self.owners.is_barren(path, &template),
                 modified: metadata.modified().ok(),
                 template,

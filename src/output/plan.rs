@@ -2,7 +2,6 @@
 
 use super::header::Header;
 use super::ownership::{Owners, Run, Territory};
-use super::screening::Screening;
 use crate::base::{Diagnostic, Result, Span, limits, paths};
 use globset::GlobSet;
 use rayon::slice::ParallelSliceMut;
@@ -17,6 +16,18 @@ pub struct Output {
     pub header: Arc<Header>,
     pub body: String,
     pub subject: Option<Subject>,
+}
+
+/// An output, and whether the disk is known to hold it. If so, its body is gone.
+pub struct Screened {
+    pub output: Output,
+    is_on_disk: bool,
+}
+
+impl From<Output> for Screened {
+    fn from(output: Output) -> Self {
+        Self { output, is_on_disk: false }
+    }
 }
 
 /// The permutation that a test is about.
@@ -40,7 +51,8 @@ pub struct Remark {
 pub struct Plan {
     only: Option<GlobSet>,
     bytes: AtomicUsize,
-    outputs: Screening<Output>,
+    is_on_disk: Box<dyn Fn(&Output) -> bool + Send + Sync>,
+    outputs: Mutex<Vec<Screened>>,
     /// All but the outputs.
     contents: Mutex<Contents>,
 }
@@ -59,7 +71,7 @@ impl Plan {
         Self::screened(only, |_| false)
     }
 
-    /// A plan that spends idle threads on asking whether each output `is_on_disk`.
+    /// A plan that need not keep the body of an output that `is_on_disk`.
     pub fn screened(
         only: Option<GlobSet>,
         is_on_disk: impl Fn(&Output) -> bool + Send + Sync + 'static,
@@ -67,7 +79,8 @@ impl Plan {
         Self {
             only,
             bytes: 0.into(),
-            outputs: Screening::new(is_on_disk),
+            is_on_disk: Box::new(is_on_disk),
+            outputs: Mutex::default(),
             contents: Mutex::default(),
         }
     }
@@ -115,10 +128,23 @@ impl Plan {
         Ok(())
     }
 
+    /// Compares an output with the disk while it is fresh. Most tests are current, and holding them all
+    /// would cost more memory than everything else.
+    pub fn screen(&self, mut output: Output) -> Screened {
+        // Other text is kept, since it may have come from a file that could not be decoded.
+        let is_on_disk =
+            output.body.is_ascii() && self.wants(&output.path) && (self.is_on_disk)(&output);
+        if is_on_disk {
+            output.body = String::new();
+        }
+        Screened { output, is_on_disk }
+    }
+
     /// The second half of `add`, for a stage that renders in parallel but must add in order.
-    pub fn insert(&self, output: Output) {
-        if self.wants(&output.path) {
-            self.outputs.push(output);
+    pub fn insert(&self, output: impl Into<Screened>) {
+        let screened = output.into();
+        if self.wants(&screened.output.path) {
+            self.outputs.lock().unwrap().push(screened);
         }
     }
 
@@ -149,20 +175,22 @@ impl Plan {
     pub fn finish(&self) -> Result<Contents> {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
-        let mut outputs = self.outputs.finish();
-        outputs.par_sort_by(|(a, _), (b, _)| {
+        let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
+        outputs.par_sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
             (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template))
         });
         let mut errors = crate::base::Diagnostics::default();
         outputs.dedup_by(|later, kept| {
-            let same_path = later.0.path == kept.0.path;
+            let same_path = later.output.path == kept.output.path;
             if same_path {
-                errors.absorb(check_shared_path(&kept.0, &later.0).map_err(|error| *error));
+                errors
+                    .absorb(check_shared_path(&kept.output, &later.output).map_err(|error| *error));
                 std::mem::swap(later, kept);
             }
             same_path
         });
-        (contents.outputs, contents.seen_on_disk) = outputs.into_iter().unzip();
+        (contents.outputs, contents.seen_on_disk) =
+            outputs.into_iter().map(|it| (it.output, it.is_on_disk)).unzip();
         check_case_and_folders(&contents.outputs, &mut errors);
         errors.or(contents)
     }

@@ -1,14 +1,20 @@
 //! The effects that one run of a template has, in either engine: the files that it writes.
 
-use crate::base::{Diagnostic, HashMap, HashSet, Result, Source};
+use crate::base::{Diagnostic, HashMap, Result, Source};
 use crate::def::{Name, OverloadId};
 use crate::derive::{Language, Permutation};
 use crate::output::header::Header;
 use crate::output::ownership::{Run, Wrote};
-use crate::output::plan::{Output, Plan, Subject};
+use crate::output::plan::{Output, Plan, Screened, Subject};
 use crate::project::Project;
 use crate::rules::{Exclusion, Rule};
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use std::sync::Arc;
+
+/// The permutations that a template was given, in that order: by language and overload, the hash and
+/// the subject of each.
+type Given = IndexMap<(String, OverloadId), Vec<(Name, Subject)>, RandomState>;
 
 pub struct Emitter {
     project: Arc<Project>,
@@ -20,12 +26,9 @@ pub struct Emitter {
     prefix: Option<String>,
     /// Set for a Go template, whose files all start as Dawn's tool starts them.
     fixed_header: Option<Arc<Header>>,
-    wrote: Wrote,
-    /// The permutations that the template was given, by hash, in that order.
-    subjects: HashMap<Name, Vec<Subject>>,
-    permuted: HashSet<(String, OverloadId)>,
-    /// How often each test's path has been written.
-    writes: HashMap<String, usize>,
+    given: Given,
+    /// The files so far. The plan gets them at the end.
+    written: Vec<Screened>,
 }
 
 impl Emitter {
@@ -34,17 +37,34 @@ impl Emitter {
         Self {
             template: template.to_owned(),
             prefix: None,
-            wrote: Wrote::Nothing,
             fixed_header: template
                 .ends_with(".tmpl")
                 .then(|| project.settings.header.header(template, "//", "\n")),
             project: project.clone(),
             plan: plan.clone(),
             folder: folder.to_owned(),
-            subjects: HashMap::default(),
-            permuted: HashSet::default(),
-            writes: HashMap::default(),
+            given: Given::default(),
+            written: Vec::new(),
         }
+    }
+
+    /// An emitter for a later part of the same run, which another thread works on.
+    pub fn branch(&self) -> Self {
+        Self {
+            project: self.project.clone(),
+            plan: self.plan.clone(),
+            folder: self.folder.clone(),
+            template: self.template.clone(),
+            prefix: self.prefix.clone(),
+            fixed_header: self.fixed_header.clone(),
+            given: Given::default(),
+            written: Vec::new(),
+        }
+    }
+
+    pub fn merge(&mut self, branch: Self) {
+        self.given.extend(branch.given);
+        self.written.extend(branch.written);
     }
 
     pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {
@@ -60,17 +80,10 @@ impl Emitter {
 
     /// Remembers permutations, so that a file with one's hash in its path is known to be its test.
     pub fn note(&mut self, language: &Language, permutations: &[Permutation]) {
-        if permutations
-            .first()
-            .is_some_and(|first| self.permuted.insert((language.name.clone(), first.overload)))
-        {
-            for permutation in permutations {
-                self.subjects
-                    .entry(permutation.hash.clone())
-                    .or_default()
-                    .push(language.subject(permutation));
-            }
-        }
+        let Some(first) = permutations.first() else { return };
+        let noted = |each: &Permutation| (each.hash.clone(), language.subject(each));
+        (self.given.entry((language.name.clone(), first.overload)))
+            .or_insert_with(|| permutations.iter().map(noted).collect());
     }
 
     /// Keeps the existing tests of the permutations that only rules with `keeps_tests` drop.
@@ -94,7 +107,6 @@ impl Emitter {
             return Ok(());
         }
         let path = Plan::locate(&self.folder, path)?;
-        let subject = self.subject(&path);
         let suiting = || {
             self.project.settings.header.header_for(
                 &self.template,
@@ -104,35 +116,51 @@ impl Emitter {
             )
         };
         let header = self.fixed_header.clone().unwrap_or_else(suiting);
-        self.wrote = Wrote::FurtherFiles;
-        self.plan.add(Output { path, header, body, subject })
+        let output = Output { path, header, body, subject: None };
+        self.plan.reserve(&output)?;
+        self.written.push(self.plan.screen(output));
+        Ok(())
     }
 
-    /// Plans the file that holds the text of `template` itself.
+    /// Plans the file that holds the text of `template` itself, after all that it wrote before.
     pub fn finish(&mut self, path: &str, body: String, template: &Arc<Source>) -> Result<()> {
-        let further = self.wrote;
+        let further = self.written.len();
         self.write(path, body)
             .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?;
-        let wrote = if self.wrote == further { further } else { Wrote::OwnFile };
+        let wrote = match (further, self.written.len()) {
+            (0, 0) => Wrote::Nothing,
+            (0, _) => Wrote::OwnFile,
+            _ => Wrote::FurtherFiles,
+        };
         self.plan.note_run(Run {
             template: self.template.clone(),
             folder: self.folder.clone(),
             wrote,
         });
+        self.add_subjects();
+        self.written.drain(..).for_each(|output| self.plan.insert(output));
         Ok(())
     }
 
-    /// Where several permutations share a hash, the path's folder names the builtin, and the order
-    /// of the writes tells the rest.
-    fn subject(&mut self, path: &str) -> Option<Subject> {
-        let sharing = path
-            .rsplit(|c: char| !c.is_ascii_alphanumeric())
-            .find_map(|word| self.subjects.get(word))?;
-        let is_named =
-            |subject: &&Subject| path.split('/').any(|part| part == subject.declared_at.text());
-        let any_named = sharing.iter().any(|subject| is_named(&subject));
-        let earlier = self.writes.entry(path.to_owned()).or_default();
-        *earlier += 1;
-        sharing.iter().filter(|subject| !any_named || is_named(subject)).nth(*earlier - 1).cloned()
+    /// A file with a permutation's hash in its path is its test. Where several share a hash, the path's
+    /// folder names the builtin, and the order of the writes tells the rest.
+    fn add_subjects(&mut self) {
+        let mut by_hash = HashMap::<&str, Vec<&Subject>>::default();
+        for (hash, subject) in self.given.values().flatten() {
+            by_hash.entry(hash).or_default().push(subject);
+        }
+        let mut writes = HashMap::<&str, usize>::default();
+        writes.reserve(self.written.len());
+        for Screened { output: Output { path, subject, .. }, .. } in &mut self.written {
+            let mut words = path.rsplit(|c: char| !c.is_ascii_alphanumeric());
+            let Some(sharing) = words.find_map(|word| by_hash.get(word)) else { continue };
+            let is_named =
+                |subject: &Subject| path.split('/').any(|part| part == subject.declared_at.text());
+            let any_named = sharing.len() > 1 && sharing.iter().any(|subject| is_named(subject));
+            let mut meant = sharing.iter().filter(|subject| !any_named || is_named(subject));
+            let earlier = writes.entry(path.as_str()).or_default();
+            *subject = meant.nth(*earlier).copied().cloned();
+            *earlier += 1;
+        }
     }
 }

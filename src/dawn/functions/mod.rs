@@ -45,7 +45,9 @@ impl<'i, F: Symbol, M: Symbol> Engine<'i, F, M> {
         data: Value<'a, H::Object>,
     ) -> Result<String> {
         let template = self.files.parse(source)?;
-        gotemplate::execute(&template, host, Common::new(&self.files), data, self.step_limit)
+        let files = &self.files;
+        let new_library = || Common::new(files);
+        gotemplate::execute(&template, host, &new_library, data, self.step_limit)
     }
 }
 

@@ -61,6 +61,9 @@ impl<'a> ModelHost<'a> {
                 let Shape::List(length) = list.shape(self) else {
                     return Err(Fault::Argument { position: 1, wanted: "a list" });
                 };
+                if let Value::List(_) = args.value(0)? {
+                    return Err(Fault::Argument { position: 0, wanted: "a value that compares" });
+                }
                 let position = if function == IsFirstIn { 0 } else { length.saturating_sub(1) };
                 Ok((list.item(self, position).as_ref() == Some(args.value(0)?)).into())
             }

@@ -60,6 +60,18 @@ impl<'a> Host<'a> for ModelHost<'a> {
         matches!(function, Function::Scramble | Function::SetCommentPrefix | Function::WriteFile)
     }
 
+    fn can_wait(function: Function) -> bool {
+        function == Function::WriteFile
+    }
+
+    fn branch(&self) -> Option<Self> {
+        Some(Self::new(self.project, self.emitter.borrow().branch()))
+    }
+
+    fn merge(&mut self, branch: Self) {
+        self.emitter.get_mut().merge(branch.emitter.into_inner());
+    }
+
     fn type_name(&self, object: &Object<'a>) -> &'static str {
         object.type_name()
     }

@@ -198,13 +198,19 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             }
             Callee::Host(position) => {
                 let function = H::Function::ALL[usize::from(position)];
-                self.effects += u64::from(H::is_effect(function));
+                if H::is_effect(function) {
+                    let noted = self.effects.note(H::can_wait(function), self.role);
+                    noted.map_err(|fault| self.locate(frame, at, fault, &[]))?;
+                }
                 reply = self.host.call(function, args);
                 reply.as_mut()
             }
             Callee::Library(position) => {
                 let function = L::Function::ALL[usize::from(position)];
-                self.effects += u64::from(L::is_effect(function));
+                if L::is_effect(function) {
+                    let noted = self.effects.note(false, self.role);
+                    noted.map_err(|fault| self.locate(frame, at, fault, &[]))?;
+                }
                 outcome = self.library.call(self.host, &mut self.budget, function, args);
                 match &mut outcome {
                     Ok(Outcome::Value(value)) => Ok(value),

@@ -19,24 +19,11 @@ use std::sync::Arc;
 pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
     template: &Arc<Template>,
     host: &mut H,
-    library: L,
+    new_library: &(dyn Fn() -> L + Sync),
     data: Value<'a, H::Object>,
     step_limit: u64,
 ) -> Result<String> {
-    let mut machine = Machine {
-        host,
-        library,
-        stack: Vec::new(),
-        out: String::new(),
-        scratch: String::new(),
-        budget: Budget::new(step_limit),
-        effects: 0,
-        units: HashMap::default(),
-        definitions: IndexMap::default(),
-        memo: Memo::new(0),
-        depth: 0,
-        stack_origin: stack_address(),
-    };
+    let mut machine = Machine::new(host, new_library, step_limit, Role::Sharing);
     let unit = machine.load(template);
     match machine.enter(&unit, &template.body, data) {
         Ok(()) => Ok(machine.out),
@@ -47,6 +34,8 @@ pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
 pub struct Machine<'h, 'a, H: Host<'a>, L> {
     pub host: &'h mut H,
     pub library: L,
+    pub new_library: &'h (dyn Fn() -> L + Sync),
+    pub role: Role,
     /// The slots of all frames, and the arguments of the calls under way.
     pub stack: Vec<Value<'a, H::Object>>,
     /// A template whose output is wanted as a value prints here too, and is then cut off.
@@ -54,13 +43,42 @@ pub struct Machine<'h, 'a, H: Host<'a>, L> {
     /// Where functions build their text.
     pub scratch: String,
     pub budget: Budget,
-    /// How many effects have happened.
-    pub effects: u64,
+    pub effects: Effects,
     units: HashMap<*const Template, Rc<Unit<'a, H::Object>>>,
     definitions: IndexMap<Arc<str>, Definition<'a, H::Object>, RandomState>,
     memo: Memo<'a, H::Object>,
-    depth: usize,
+    /// Templates in the chain of calls, the main one included.
+    pub depth: usize,
     stack_origin: usize,
+}
+
+/// How a machine stands to other threads; see [`super::share`].
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Sharing,
+    Alone,
+    Helper,
+}
+
+impl Role {
+    /// Nobody reads this: the loop's own thread does the work again.
+    pub const GIVING_UP: &str = "a helper cannot go on";
+}
+
+/// How many effects have happened.
+#[derive(Default)]
+pub struct Effects {
+    pub all: u64,
+    /// Those that [cannot wait](Host::can_wait).
+    pub ordered: u64,
+}
+
+impl Effects {
+    pub fn note(&mut self, can_wait: bool, role: Role) -> Result<(), Fault> {
+        self.all += 1;
+        self.ordered += u64::from(!can_wait);
+        if !can_wait && role == Role::Helper { Err(Role::GIVING_UP.into()) } else { Ok(()) }
+    }
 }
 
 /// A template with its strings as values, which belong to one thread.
@@ -92,11 +110,32 @@ impl<O> Frame<'_, '_, O> {
     }
 }
 
-impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
-    /// Makes a template's definitions callable. They replace earlier ones, unless they are blank.
-    fn load(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
-        /// What replacing one definition costs.
-        const STEPS_PER_DEFINITION: usize = 8;
+impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
+    pub fn new(
+        host: &'h mut H,
+        new_library: &'h (dyn Fn() -> L + Sync),
+        step_limit: u64,
+        role: Role,
+    ) -> Self {
+        Self {
+            host,
+            library: new_library(),
+            new_library,
+            role,
+            stack: Vec::new(),
+            out: String::new(),
+            scratch: String::new(),
+            budget: Budget::new(step_limit),
+            effects: Effects::default(),
+            units: HashMap::default(),
+            definitions: IndexMap::default(),
+            memo: Memo::new(0),
+            depth: 0,
+            stack_origin: stack_address(),
+        }
+    }
+
+    fn unit(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
         let unit = self.units.entry(Arc::as_ptr(template)).or_insert_with(|| {
             let vocabulary = Vocabulary {
                 host_functions: H::Function::NAMES,
@@ -108,6 +147,14 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             let strings = template.strings.iter().map(|text| Value::copy_text(text)).collect();
             Rc::new(Unit { template: template.clone(), strings })
         });
+        unit.clone()
+    }
+
+    /// Makes a template's definitions callable. They replace earlier ones, unless they are blank.
+    fn load(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
+        /// What replacing one definition costs.
+        const STEPS_PER_DEFINITION: usize = 8;
+        let unit = self.unit(template);
         for (position, (name, body)) in template.definitions.iter().enumerate() {
             self.budget.count_text(name.len());
             if !body.is_blank || !self.definitions.contains_key(name) {
@@ -116,7 +163,26 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         }
         self.budget.count(STEPS_PER_DEFINITION * self.definitions.len());
         self.memo = Memo::new(self.definitions.len());
-        unit.clone()
+        unit
+    }
+
+    /// The definitions in force, each as its file and its position there.
+    pub fn definitions(&self) -> Vec<(Arc<Template>, usize)> {
+        self.definitions.values().map(|it| (it.unit.template.clone(), it.position)).collect()
+    }
+
+    /// Puts a new machine inside the body of `main`, with another's [`Self::definitions`].
+    pub fn resume(
+        &mut self,
+        main: &Arc<Template>,
+        definitions: &[(Arc<Template>, usize)],
+    ) -> Rc<Unit<'a, H::Object>> {
+        for &(ref template, position) in definitions {
+            let definition = Definition { unit: self.unit(template), position };
+            self.definitions.insert(template.definitions[position].0.clone(), definition);
+        }
+        (self.memo, self.depth) = (Memo::new(definitions.len()), 1);
+        self.unit(main)
     }
 
     fn enter(
@@ -162,13 +228,13 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             Recall::NotKept => None,
         };
         let (unit, position) = (definition.unit.clone(), definition.position);
-        let (start, effects) = (self.out.len(), self.effects);
+        let (start, effects) = (self.out.len(), self.effects.all);
         self.check_depth(frame, at)?;
         self.enter(&unit, &unit.template.definitions[position].1, data).map_err(|failure| {
             failure.called_at(frame.span(at), format!("`{name}` is called here"))
         })?;
         if let Some(key) = key
-            && self.effects == effects
+            && self.effects.all == effects
         {
             self.memo.remember(number, key, &self.out[start..]);
         }
@@ -182,7 +248,6 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         at: Place,
         template: &Arc<Template>,
     ) -> Evaluated<()> {
-        self.effects += 1;
         self.check_depth(frame, at)?;
         let (unit, start) = (self.load(template), self.out.len());
         self.enter(&unit, &template.body, Value::Nil).map_err(|failure| {

@@ -8,5 +8,7 @@ mod machine;
 mod members;
 mod memo;
 mod nodes;
+mod portable;
+mod share;
 
 pub use machine::execute;

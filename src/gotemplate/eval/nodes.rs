@@ -1,9 +1,11 @@
 //! Runs text and control structures.
 
 use super::failure::Evaluated;
-use super::machine::{Frame, Machine};
+use super::machine::{Frame, Machine, Role};
+use super::share::WORTH_SHARING;
 use crate::gotemplate::syntax::tree::{Expr, Kind, Loop, Node};
 use crate::gotemplate::{Host, Library, Shape, Value};
+use std::hash::Hash;
 
 /// How a block ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +13,19 @@ pub enum Flow {
     Finished,
     Break,
     Continue,
+}
+
+/// What a loop runs over.
+pub struct Items<'a, O> {
+    pub collection: Value<'a, O>,
+    /// Set for a map.
+    entries: Option<Vec<(Value<'a, O>, Value<'a, O>)>>,
+}
+
+impl<'a, O: Clone + Eq + Hash> Items<'a, O> {
+    pub fn new(collection: Value<'a, O>, host: &impl Host<'a, Object = O>) -> Self {
+        Self { entries: collection.entries(host), collection }
+    }
 }
 
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
@@ -91,19 +106,19 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     }
 
     fn run_range(&mut self, frame: &Frame<'_, 'a, H::Object>, range: &Loop) -> Evaluated<Flow> {
-        let collection = self.evaluate(frame, &range.collection)?;
+        let items = Items::new(self.evaluate(frame, &range.collection)?, self.host);
+        let collection = &items.collection;
         let refuse = |message: String| Err(frame.error(range.collection.at, message).into());
-        let entries = collection.entries(self.host);
         let count = match (collection.as_int(), collection.shape(self.host)) {
             (Some(_), _) if range.key.is_some() => {
                 return refuse("`range` over an integer has only one variable".to_owned());
             }
             (Some(count), _) => count.try_into().unwrap_or(0),
             (_, Shape::List(length) | Shape::Map(length)) => length,
-            _ if collection == Value::Nil => 0,
+            _ if *collection == Value::Nil => 0,
             _ => return refuse(format!("cannot range over {}", collection.describe(self.host))),
         };
-        if entries.is_some() {
+        if items.entries.is_some() {
             self.budget.count_sort(count);
         }
         if count == 0 {
@@ -111,26 +126,45 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             let flow = self.run_block(frame, &range.otherwise)?;
             return Ok(if flow == Flow::Continue { flow } else { Flow::Finished });
         }
-        for position in 0..count {
-            self.budget.count(2);
-            self.check_limits(frame, range.collection.at)?;
-            let (key, element) = match (&entries, &collection) {
-                (Some(entries), _) => entries[position].clone(),
-                (_, Value::Int(_)) => (Value::Nil, position.into()),
-                (_, Value::Byte(_)) => (Value::Nil, Value::Byte(position as u8)),
-                _ => (position.into(), collection.item(self.host, position).unwrap_or(Value::Nil)),
-            };
-            if let Some(slot) = range.key {
-                self.stack[frame.base + slot] = key;
-            }
-            if let Some(slot) = range.element {
-                self.stack[frame.base + slot] = element.clone();
-            }
-            self.stack[frame.base + range.dot] = element;
-            if self.run_block(frame, &range.body)? == Flow::Break {
+        let mut may_share = range.is_independent && self.depth == 1;
+        let (steps, ordered, mut left) = (self.budget.steps(), self.effects.ordered, 0..count);
+        while let Some(position) = left.next() {
+            if self.run_round(frame, range, &items, position)? == Flow::Break {
                 break;
+            }
+            if may_share && self.budget.steps() - steps > WORTH_SHARING {
+                may_share = false;
+                if self.role != Role::Alone && self.effects.ordered == ordered && left.len() > 1 {
+                    self.share(frame, range, &items, &mut left)?;
+                }
             }
         }
         Ok(Flow::Finished)
+    }
+
+    #[inline]
+    pub fn run_round(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        range: &Loop,
+        Items { collection, entries }: &Items<'a, H::Object>,
+        position: usize,
+    ) -> Evaluated<Flow> {
+        self.budget.count(2);
+        self.check_limits(frame, range.collection.at)?;
+        let (key, element) = match (entries, collection) {
+            (Some(entries), _) => entries[position].clone(),
+            (_, Value::Int(_)) => (Value::Nil, position.into()),
+            (_, Value::Byte(_)) => (Value::Nil, Value::Byte(position as u8)),
+            _ => (position.into(), collection.item(self.host, position).unwrap_or(Value::Nil)),
+        };
+        if let Some(slot) = range.key {
+            self.stack[frame.base + slot] = key;
+        }
+        if let Some(slot) = range.element {
+            self.stack[frame.base + slot] = element.clone();
+        }
+        self.stack[frame.base + range.dot] = element;
+        self.run_block(frame, &range.body)
     }
 }

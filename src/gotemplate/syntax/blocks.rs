@@ -3,11 +3,12 @@
 use super::Vocabulary;
 use super::scope::Scope;
 use super::tokens::{Action, Parsed, Piece, Rule, Scanner, Token};
-use super::tree::{Arm, Block, Body, Expr, Kind, Loop, Node, Place, Template, TemplateCall};
+use super::tree::{Arm, Block, Body, Expr, Kind, Loop, Node, Place, Slot, Template, TemplateCall};
 use crate::base::{Diagnostic, Diagnostics, Result, Source};
 use crate::gotemplate::limits;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use std::mem::replace;
 use std::sync::Arc;
 
 pub const KEYWORDS: [&str; 10] =
@@ -178,8 +179,10 @@ impl<'s> Parser<'s> {
             "range" => self.nested(at, |parser| parser.range(action)).map(Some),
             "break" | "continue" => {
                 self.expect_no_more(&action);
-                if !self.scope.in_loop {
-                    self.report(self.error(at, format!("this `{keyword}` is outside any `range`")));
+                match &mut self.scope.loop_breaks {
+                    Some(breaks) => *breaks |= keyword == "break",
+                    None => self
+                        .report(self.error(at, format!("this `{keyword}` is outside any `range`"))),
                 }
                 Ok(Some(if keyword == "break" { Node::Break } else { Node::Continue }))
             }
@@ -237,16 +240,27 @@ impl<'s> Parser<'s> {
 
     fn range(&mut self, mut action: Action) -> Parsed<Node> {
         let mark = self.scope.mark();
+        let assigned_before = replace(&mut self.scope.lowest_assigned, Slot::MAX);
         let (collection, mut variables) = self.action_pipeline(&mut action, 2);
         let (element, key) = (variables.pop(), variables.pop());
         let dot = self.scope.declare(".");
-        let was_in_loop = std::mem::replace(&mut self.scope.in_loop, true);
+        let outer_breaks = self.scope.loop_breaks.replace(false);
         let (body, stop) = self.block()?;
-        self.scope.in_loop = was_in_loop;
+        let breaks = replace(&mut self.scope.loop_breaks, outer_breaks);
+        let is_independent = breaks == Some(false) && self.scope.lowest_assigned >= dot;
+        self.scope.lowest_assigned = self.scope.lowest_assigned.min(assigned_before);
         self.scope.leave(dot);
         let otherwise = self.last_branch("range", action.at, stop)?;
         self.scope.leave(mark);
-        Ok(Node::Range(Box::new(Loop { collection, key, element, dot, body, otherwise })))
+        Ok(Node::Range(Box::new(Loop {
+            collection,
+            key,
+            element,
+            dot,
+            is_independent,
+            body,
+            otherwise,
+        })))
     }
 
     /// The plain `else` branch, if `stop` opens one, and the `end` after it.
@@ -295,7 +309,7 @@ impl<'s> Parser<'s> {
 
     /// Parses a named template up to its `end`.
     fn define(&mut self, keyword: &str, at: Place, name: Option<(String, Place)>) -> Parsed<()> {
-        let outer = std::mem::replace(&mut self.scope, Scope::new());
+        let outer = replace(&mut self.scope, Scope::new());
         let (nodes, stop) = self.nested(at, Self::block)?;
         self.expect_end(keyword, at, stop)?;
         let body = self.body(nodes);

@@ -60,7 +60,11 @@ impl<'s> Parser<'s> {
         let slots: Vec<Slot> = (variables.into_iter())
             .map(|name| match declares {
                 true => self.declare(self.text(name), name.at),
-                false => Ok(self.variable(name)),
+                false => {
+                    let slot = self.variable(name);
+                    self.scope.lowest_assigned = self.scope.lowest_assigned.min(slot);
+                    Ok(slot)
+                }
             })
             .collect::<Parsed<_>>()?;
         Ok((slots.iter().fold(value?, |value, slot| Expr::store(*slot, value)), slots))

@@ -7,12 +7,15 @@ pub struct Scope<'s> {
     /// The name of each live slot: `.` for a value of dot, and empty for a temporary.
     names: Vec<&'s str>,
     most_slots: usize,
-    pub in_loop: bool,
+    /// Set inside the body of a `range`: whether a `break` of it has been seen.
+    pub loop_breaks: Option<bool>,
+    /// The lowest slot that an `=` has named since the innermost `range` began.
+    pub lowest_assigned: Slot,
 }
 
 impl<'s> Scope<'s> {
     pub fn new() -> Self {
-        Self { names: vec![".", "$"], most_slots: 2, in_loop: false }
+        Self { names: vec![".", "$"], most_slots: 2, loop_breaks: None, lowest_assigned: Slot::MAX }
     }
 
     pub fn declare(&mut self, name: &'s str) -> Slot {

@@ -89,6 +89,8 @@ pub struct Loop {
     pub key: Option<Slot>,
     pub element: Option<Slot>,
     pub dot: Slot,
+    /// Whether no round can end the loop, or assign to a variable that outlives the round.
+    pub is_independent: bool,
     pub body: Block,
     pub otherwise: Block,
 }

@@ -5,6 +5,7 @@ mod cases;
 mod limits;
 mod mutations;
 mod reuse;
+mod sharing;
 mod zoo;
 
 /// Runs `work` with the stack that defgen gives its threads.

@@ -10,7 +10,7 @@ use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, Id, TargetId};
 use crate::dawn::graph::layout::Role;
 use crate::dawn::graph::link;
 use crate::gotemplate::Host;
-use std::rc::Rc;
+use std::sync::Arc;
 
 impl<'a> GraphHost<'a> {
     pub(super) fn read(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
@@ -75,7 +75,9 @@ impl<'a> GraphHost<'a> {
             Targets => object::targets(folder.targets.iter().copied()),
             TargetNames => object::set(folder.targets.iter().map(|&id| &*layout.targets[id].name)),
             HasObjcSrcs => folder.targets.iter().any(|&id| layout.has_objective_c(id)).into(),
-            DecomposedConditionals => Object::Parts(Rc::new(self.graph.condition_parts(id))).into(),
+            DecomposedConditionals => {
+                Object::Parts(Arc::new(self.graph.condition_parts(id))).into()
+            }
             _ => return None,
         })
     }

@@ -3,7 +3,7 @@
 use crate::dawn::graph::condition::{Clause, Condition, Literal, Parts};
 use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, KindId, TargetId};
 use crate::gotemplate;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub type Value<'a> = gotemplate::Value<'a, Object<'a>>;
 pub type Reply<'a> = gotemplate::Reply<'a, Object<'a>>;
@@ -25,12 +25,12 @@ pub enum Object<'a> {
     Groups(TargetId),
     /// A target, and a position among its conditional groups.
     Group(TargetId, usize),
-    Condition(Rc<Condition>),
-    Clause(Rc<Clause>),
+    Condition(Arc<Condition>),
+    Clause(Arc<Clause>),
     Literal(Literal),
-    Parts(Rc<Parts>),
+    Parts(Arc<Parts>),
     /// Sorted.
-    Set(Rc<[&'a str]>),
+    Set(Arc<[&'a str]>),
     /// What a set holds under each of its keys.
     Unit,
 }
@@ -85,13 +85,13 @@ impl<'a> From<Object<'a>> for Value<'a> {
 
 impl From<&Condition> for Value<'_> {
     fn from(condition: &Condition) -> Self {
-        Object::Condition(Rc::new(condition.clone())).into()
+        Object::Condition(Arc::new(condition.clone())).into()
     }
 }
 
 impl From<&Clause> for Value<'_> {
     fn from(clause: &Clause) -> Self {
-        Object::Clause(Rc::new(clause.clone())).into()
+        Object::Clause(Arc::new(clause.clone())).into()
     }
 }
 
