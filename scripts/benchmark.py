@@ -1,93 +1,310 @@
 #!/usr/bin/env python3
-"""Time defgen and a peer program in turn on one Dawn tree, and print the ratios.
+"""Time defgen on a Dawn tree, and print the tables of docs/performance.md.
 
-The peer takes the command line of Dawn's `gen` tool and must work on TREE. Both programs
-rewrite generated files there, so TREE must be a git work tree with no changes; it is restored.
+The first table runs defgen, a peer program and the floor in turn. The peer takes the command line of Dawn's
+`gen` tool and must work on TREE. Both programs rewrite generated files there, so TREE must be a git
+work tree with no changes; it is restored. The second runs every command on a copy of Dawn's input and
+on ten times as much. The exit status is 1 if a command grows more than 15-fold.
 """
 
 import argparse
+import json
 import os
+import re
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 TESTS = "test/tint/builtins/gen"
+WGSL = "src/tint/lang/wgsl/wgsl.def"
+CORE = "src/tint/lang/core/core.def"
+MOST_GROWTH = 15
+# A function's declaration: all before its name, the name, all up to its parameters, and the rest.
+FUNCTION = re.compile(
+    r"^((?:\s*(?:@\w+(?:\([^)]*\))?|implicit\([^)]*\)))*\s*fn\s+)(\w+)([^(]*\()"
+    r"((?:[^()]|\([^()]*\))*\)(?:\s*->.*)?)",
+    re.MULTILINE,
+)
 
 
 @dataclass
-class Sample:
+class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
-
-def measure(argv: list[str], tree: Path) -> Sample:
-    start = time.perf_counter()
-    child = subprocess.Popen(argv, cwd=tree, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    # A run that fails may have stopped early, and its time would mean nothing.
-    if status:
-        sys.exit(f"{' '.join(argv)} failed")
-    return Sample(seconds, usage.ru_maxrss / 1024)
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:.0f} ms"
 
 
-def compare(
-    label: str,
-    arguments: list[str],
-    options: argparse.Namespace,
-    prepare: Callable[[], None] = lambda: None,
-) -> None:
-    samples: tuple[list[Sample], list[Sample]] = ([], [])
-    for _ in range(options.runs):
-        for program, taken in zip((options.peer, options.defgen), samples):
-            prepare()
-            taken.append(measure([str(program), *arguments], options.tree))
-    peer, ours = (statistics.median(s.seconds for s in taken) for taken in samples)
-    memory = " | ".join(f"{max(s.megabytes for s in t):.0f} MB" for t in samples)
-    times = f"{peer:.2f} s | {ours * 1000:.0f} ms | {peer / ours:.1f}x"
-    print(f"| {label} | {times} | {memory} |", flush=True)
+@dataclass
+class Run:
+    argv: Sequence[str | Path]
+    folder: Path
+    prepare: Callable[[], object] = lambda: None
+    stdin: Path = Path(os.devnull)
+
+    def measure(self) -> Cost:
+        self.prepare()
+        with self.stdin.open() as stdin, tempfile.TemporaryFile("w+") as said:
+            start = time.perf_counter()
+            child = subprocess.Popen(
+                self.argv, cwd=self.folder, stdin=stdin, stdout=said, stderr=said
+            )
+            _, status, usage = os.wait4(child.pid, 0)
+            seconds = time.perf_counter() - start
+            # A run that fails may have stopped early, and its time would mean nothing.
+            if status:
+                said.seek(0)
+                sys.exit(f"{' '.join(map(str, self.argv))} failed:\n{said.read(2000)}")
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def in_turn(runs: list[Run], times: int) -> list[Cost]:
+    """The median times and the peak memory of each run."""
+    rounds = [[run.measure() for run in runs] for _ in range(times)]
+    return [
+        Cost(
+            statistics.median(cost.seconds for cost in costs),
+            statistics.median(cost.cpu_seconds for cost in costs),
+            max(cost.megabytes for cost in costs),
+        )
+        for costs in zip(*rounds)
+    ]
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---|" + "--:|" * (len(cells) - 1))
 
 
 def git(tree: Path, *arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=tree, text=True)
 
 
-def absolute(path: str) -> Path:
-    return Path(path).resolve()
+def ratios(tree: Path, peer: Path, defgen: Path, scratch: Path, times: int) -> None:
+    floor = scratch / "floor"
+    source = Path(__file__).with_name("floor.rs")
+    subprocess.run(["rustc", "-O", "--edition=2024", "-o", floor, source], check=True)
 
+    # With another gn than Dawn's, or in another year, the peer wants other BUILD files.
+    Run([peer], tree).measure()
+    changed = [tree / name for name in git(tree, "diff", "--name-only").splitlines()]
+    theirs = {path: path.read_bytes() for path in changed}
+    git(tree, "checkout", "--quiet", "--", ".")
+    ours = {path: path.read_bytes() for path in changed}
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tree", type=absolute)
-    parser.add_argument("peer", type=absolute)
-    parser.add_argument("--defgen", type=absolute, default="target/release/defgen")
-    parser.add_argument("--runs", type=int, default=5, help="the median is shown")
-    options = parser.parse_args()
-    tree: Path = options.tree
-    if git(tree, "status", "--porcelain"):
-        sys.exit(f"{tree} has changes, which the benchmark would lose")
+    def lay(files: dict[Path, bytes]) -> Callable[[], None]:
+        def write() -> None:
+            for path, text in files.items():
+                path.write_bytes(text)
+            os.sync()
+
+        return write
 
     def delete_tests() -> None:
         for test in (tree / TESTS).glob("*/*/??????.wgsl"):
             test.unlink()
         os.sync()
 
-    try:
-        # The checks must pass, whichever gn is installed and whatever the year.
-        measure([str(options.peer)], tree)
-        print("| Work | Peer | defgen | Ratio | Peer's memory | defgen's memory |")
-        print("|---|---|---|---|---|---|")
-        compare("`--check-stale`, all stages", ["--check-stale"], options)
-        for stage in ("sources", "tests", "build"):
-            compare(f"`{stage} --check-stale`", [stage, "--check-stale"], options)
-        compare("all tests written from nothing", ["tests"], options, delete_tests)
-    finally:
-        git(tree, "checkout", "--quiet", "--", ".")
+    def show(label: str, old: Cost, new: Cost, least: Cost | None) -> None:
+        with_cpu = [
+            f"{it} ({it.cpu_seconds * 1000:.0f})" if it else "" for it in (new, least)
+        ]
+        memory = [f"{it.megabytes:.0f} MB" for it in (old, new)]
+        ratio = f"{old.seconds / new.seconds:.0f}x"
+        row(label, f"{old.seconds:.2f} s", with_cpu[0], ratio, with_cpu[1], *memory)
+
+    heading(
+        "Work",
+        "Peer",
+        "defgen (CPU)",
+        "Ratio",
+        "Floor (CPU)",
+        "Peer's peak",
+        "defgen's peak",
+    )
+    for stage, reads in {
+        "all": ["src/tint", "test/tint"],
+        "sources": ["src/tint:4096"],
+        "tests": ["test/tint"],
+        "build": ["src/tint"],
+    }.items():
+        check = [stage, "--check-stale"]
+        runs = [
+            Run([peer, *check], tree, lay(theirs)),
+            Run([defgen, *check], tree, lay(ours)),
+        ]
+        old, new, least = in_turn([*runs, Run([floor, *reads], tree)], times)
+        show(f"`{' '.join(check)}`", old, new, least)
+    old, new = in_turn(
+        [Run([it, "tests"], tree, delete_tests) for it in (peer, defgen)], times
+    )
+    show("`tests`, written from nothing", old, new, None)
+
+
+def multiplied(definitions: str, factor: int) -> str:
+    """With copies of every function. Each has a further parameter, so that tables cannot share it."""
+    functions = FUNCTION.findall(re.sub(r"//.*", "", definitions))
+    return definitions + "".join(
+        f"\n{before.strip()} {name}Copy{copy}{opening}copy{copy}: bool"
+        f"{'' if rest.startswith(')') else ', '}{rest}"
+        for copy in range(1, factor)
+        for before, name, opening, rest in functions
+    )
+
+
+def make_checkout(tree: Path, checkout: Path, factor: int, defgen: Path) -> None:
+    """Dawn with `factor` times its functions and C++ files, generated and committed."""
+    for folder in ("src/tint", "tools/src/cmd/gen"):
+        shutil.copytree(tree / folder, checkout / folder)
+    (checkout / TESTS).mkdir(parents=True)
+    for file in ("DEPS", f"{TESTS}/gen.wgsl.tmpl"):
+        shutil.copy(tree / file, checkout / file)
+    no_sources = shutil.ignore_patterns("*.tmpl", "*.def", "BUILD.[bg]*", "BUILD.cmake")
+    for copy in range(1, factor):
+        for folder in ("lang", "utils"):
+            place = checkout / f"src/tint/copy{copy}/{folder}"
+            shutil.copytree(tree / "src/tint" / folder, place, ignore=no_sources)
+    for file in (WGSL, CORE):
+        (checkout / file).write_text(
+            multiplied((tree / file).read_text(), factor) + "\n"
+        )
+    Run([defgen], checkout).measure()
+    git(checkout, "init", "--quiet")
+    git(checkout, "add", ".")
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=", "-c", "gc.auto=0"]
+    git(checkout, *identity, "commit", "--quiet", "--message", "Start")
+
+
+def editor_session(file: Path) -> str:
+    """What an editor sends to open a file, ask for its outline and quit."""
+    document = {
+        "uri": file.as_uri(),
+        "languageId": "def",
+        "version": 1,
+        "text": file.read_text(),
+    }
+    messages: list[dict[str, object]] = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"method": "initialized", "params": {}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+        {
+            "id": 2,
+            "method": "textDocument/documentSymbol",
+            "params": {"textDocument": document},
+        },
+        {"id": 3, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    texts = (json.dumps({"jsonrpc": "2.0", **message}) for message in messages)
+    return "".join(f"Content-Length: {len(text)}\r\n\r\n{text}" for text in texts)
+
+
+def commands(checkout: Path, factor: int, defgen: Path) -> dict[str, Run]:
+    """Every command, as it runs in a checkout that `make_checkout` made."""
+    beside = checkout.with_suffix(".more")
+    beside.mkdir()
+    (beside / "calls").write_text(
+        "clamp(vec3<f32>, vec3<fa>, vec3<fa>)\n" * 10_000 * factor
+    )
+    (beside / "session").write_text(editor_session(checkout / WGSL), newline="")
+    committed = (checkout / WGSL).read_text()
+    edited = committed.replace("fn abs", "fn magnitude")
+
+    def run(line: str, text: str = committed, stdin: Path = Path(os.devnull)) -> Run:
+        def prepare() -> None:
+            (checkout / WGSL).write_text(text)
+            shutil.rmtree(beside / "out", ignore_errors=True)
+
+        words = [word.replace("DIR", str(beside / "out")) for word in line.split()]
+        return Run([defgen, *words], checkout, prepare, stdin)
+
+    plain = [
+        "--check",
+        "sources --check",
+        "tests --check",
+        "build --check",
+        "lint",
+        "diff",
+    ]
+    plain += [
+        "explain textureLoad/6273b1.wgsl",
+        "explain clamp",
+        "dump wgsl",
+        "render wgsl --out DIR",
+    ]
+    return {f"`{line}`": run(line) for line in plain} | {
+        "`diff` after renaming a builtin": run("diff", edited),
+        "`lint --since HEAD` after the same": run("lint --since HEAD", edited),
+        "`resolve wgsl -`, 10,000 calls": run("resolve wgsl -", stdin=beside / "calls"),
+        "`judge` of `abs`, with `true`": Run(
+            [defgen, "judge", TESTS, "--only", "*/abs*/*", "--with", "true {}"],
+            checkout,
+        ),
+        "`lsp`: start, open, outline": run("lsp", stdin=beside / "session"),
+    }
+
+
+def growth(tree: Path, defgen: Path, scratch: Path, times: int) -> float:
+    """Returns the worst."""
+    sizes = []
+    for factor in (1, 10):
+        checkout = scratch / f"times{factor}"
+        make_checkout(tree, checkout, factor, defgen)
+        sizes.append(commands(checkout, factor, defgen))
+    heading("Command", "Dawn's input", "Ten times that", "Growth", "In CPU time")
+    worst = 0.0
+    for label in sizes[0]:
+        small, large = in_turn([runs[label] for runs in sizes], times)
+        grown, in_cpu = (
+            large.seconds / small.seconds,
+            large.cpu_seconds / small.cpu_seconds,
+        )
+        row(label, small, large, f"{grown:.1f}", f"{in_cpu:.1f}")
+        worst = max(worst, grown)
+    return worst
+
+
+def absolute(path: str) -> Path:
+    return Path(path).resolve()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tree", type=absolute)
+    parser.add_argument(
+        "peer", type=absolute, nargs="?", help="without one, only growth is shown"
+    )
+    parser.add_argument("--defgen", type=absolute, default="target/release/defgen")
+    parser.add_argument("--runs", type=int, default=5, help="the median is shown")
+    parser.add_argument("--no-growth", action="store_true")
+    options = parser.parse_args()
+    tree: Path = options.tree
+    if git(tree, "status", "--porcelain"):
+        sys.exit(f"{tree} has changes, which the benchmark would lose")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = absolute(folder)
+        if options.peer:
+            try:
+                ratios(tree, options.peer, options.defgen, scratch, options.runs)
+            finally:
+                git(tree, "checkout", "--quiet", "--", ".")
+        if options.no_growth:
+            return 0
+        return int(growth(tree, options.defgen, scratch, options.runs) > MOST_GROWTH)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
