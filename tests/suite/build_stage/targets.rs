@@ -1,8 +1,8 @@
 //! Which targets there are, and what each holds and needs.
 
 use super::checkout::assert_mentions;
-use crate::support::Run;
 use super::{SAMPLE, outlined, sample_outline};
+use crate::support::Run;
 
 const OUTLINE: &str = "\
 folder app
@@ -39,7 +39,8 @@ fn a_tree_becomes_targets() {
     checkout.build(&["--check"], 0);
     for threads in ["1", "7"] {
         let mut command = checkout.command(&["build", "--check"]);
-        Run::of(command.env("RAYON_NUM_THREADS", threads).current_dir(checkout.path("pack"))).exits(0);
+        Run::of(command.env("RAYON_NUM_THREADS", threads).current_dir(checkout.path("pack")))
+            .exits(0);
     }
 }
 
