@@ -4,6 +4,7 @@ use super::{Diagnostic, HashMap, HashSet, Result, Source, Span, limits, paths};
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -49,10 +50,19 @@ impl Store for Disk {
             return Err(io::Error::other("it is not a regular file"));
         }
         check_size(metadata.len())?;
-        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        File::open(path)?.take(limits::INPUT_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_start(path, metadata.len() as usize, limits::INPUT_BYTES as usize)
     }
+}
+
+/// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
+pub fn read_start(path: &Path, expected: usize, most: usize) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, vec![0; (expected + 1).min(most)]);
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length != expected {
+        file.take((most - length) as u64).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 /// Refuses an input of more than the most bytes.
@@ -71,9 +81,9 @@ pub type Listing = Arc<Vec<String>>;
 pub struct Inputs {
     root: PathBuf,
     store: Box<dyn Store>,
-    read: Mutex<BTreeSet<PathBuf>>,
+    read: Mutex<HashSet<OsString>>,
     /// What was looked for in vain, and would have been read.
-    missed: Mutex<BTreeSet<PathBuf>>,
+    missed: Mutex<HashSet<OsString>>,
     /// By folder, and by whether they have its companions.
     listings: Mutex<HashMap<(String, bool), Listing>>,
     hidden: OnceLock<HashSet<String>>,
@@ -104,7 +114,7 @@ impl Inputs {
     pub fn bytes(&self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         let path = self.root.join(path);
         let bytes = self.store.read(&path);
-        if bytes.is_ok() { &self.read } else { &self.missed }.lock().unwrap().insert(path);
+        if bytes.is_ok() { &self.read } else { &self.missed }.lock().unwrap().insert(path.into());
         bytes
     }
 
@@ -188,7 +198,8 @@ impl Inputs {
 
     /// Every file read so far, sorted.
     pub fn files_read(&self) -> Vec<PathBuf> {
-        self.read.lock().unwrap().iter().cloned().collect()
+        let files: BTreeSet<_> = self.read.lock().unwrap().iter().map(PathBuf::from).collect();
+        files.into_iter().collect()
     }
 
     /// The folders in which a new file could be a new input, sorted.
@@ -203,8 +214,10 @@ impl Inputs {
                 .chain([top.as_str()])
         });
         let listed: BTreeSet<&str> = listed.collect();
-        let folders =
-            listed.into_iter().map(|folder| self.root.join(folder)).chain(missed.iter().cloned());
+        let folders = listed
+            .into_iter()
+            .map(|folder| self.root.join(folder))
+            .chain(missed.iter().map(PathBuf::from));
         let existing =
             folders.filter_map(|path| Some(path.ancestors().find(|it| it.is_dir())?.to_owned()));
         existing.collect::<BTreeSet<_>>().into_iter().collect()

@@ -4,7 +4,8 @@ use super::{Diagnostic, Result};
 use std::path::{Path, PathBuf};
 
 pub fn to_slash(path: &Path) -> String {
-    let text = path.to_string_lossy();
+    // The lossy conversion is slow even where it loses nothing.
+    let text = path.to_str().map_or_else(|| path.to_string_lossy(), Into::into);
     if cfg!(windows) {
         let plain = text.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
         plain.as_deref().unwrap_or(text.trim_start_matches(r"\\?\")).replace('\\', "/")

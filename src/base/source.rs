@@ -60,7 +60,7 @@ impl Source {
 
 /// `text` with every kind of line end as `\n`.
 pub fn with_newlines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text.into()

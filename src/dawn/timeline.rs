@@ -93,9 +93,13 @@ impl Timeline {
     pub fn named(&self, name: &str) -> Result<Dating, Box<Diagnostic>> {
         let names = || self.eras.iter().map(|era| era.name.as_str());
         let era = self.position(name).ok_or_else(|| {
-            Diagnostic::error(format!("unknown era `{name}`"))
-                .note(format!("the eras are: {}", names().collect::<Vec<_>>().join(", ")))
-                .suggest(name, names())
+            let error = Diagnostic::error(format!("unknown era `{name}`"))
+                .note(format!("the eras are: {}", names().collect::<Vec<_>>().join(", ")));
+            let is_date = humantime::parse_rfc3339(&format!("{name}T00:00:00Z")).is_ok();
+            match names().find(|era| is_date && era.get(..name.len()) <= Some(name)) {
+                Some(era) => error.help(format!("that day ends in the era `{era}`")),
+                None => error.suggest(name, names()),
+            }
         })?;
         Ok(Dating { era, ..Dating::default() })
     }

@@ -42,7 +42,10 @@ impl<'a, O> List<'a, O> {
 impl<O> Drop for List<'_, O> {
     fn drop(&mut self) {
         memory::release(Self::bytes(0));
-        dismantle(self.drain());
+        let items = self.drain();
+        if items.iter().any(is_collection) {
+            dismantle(items);
+        }
     }
 }
 
@@ -85,7 +88,7 @@ impl<'a, O> Map<'a, O> {
     fn drain_into(&mut self, nested: &mut Vec<Value<'a, O>>) {
         memory::release(self.size() * Self::ENTRY_BYTES);
         let keep = |(_, value): (_, Value<'a, O>)| {
-            if matches!(value, Value::List(_) | Value::Map(_)) {
+            if is_collection(&value) {
                 nested.push(value);
             }
         };
@@ -147,6 +150,10 @@ impl<O> Drop for Map<'_, O> {
         self.drain_into(&mut nested);
         dismantle(nested);
     }
+}
+
+fn is_collection<O>(value: &Value<O>) -> bool {
+    matches!(value, Value::List(_) | Value::Map(_))
 }
 
 /// Drops values without recursion, since a loop can nest collections a million deep.

@@ -53,8 +53,9 @@ pub trait Host<'a>: Send + Sized {
     /// These hide any built-in function of the same name.
     type Function: Symbol;
 
-    /// A field, or a method that takes no arguments. [`Fault::NoSuchMember`] if it is neither.
-    fn field(&self, object: &Self::Object, member: Self::Member) -> Reply<'a, Self::Object>;
+    /// A field, or a method that takes no arguments, if it is either.
+    fn field(&self, object: &Self::Object, member: Self::Member)
+    -> Option<Value<'a, Self::Object>>;
 
     /// A method that takes arguments. [`Fault::NoSuchMember`] if it is not one.
     fn method(

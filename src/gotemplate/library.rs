@@ -39,6 +39,9 @@ pub trait Library<'a, H: Host<'a>> {
         args: Args<'_, 'a, H::Object>,
     ) -> Reply<'a, H::Object>;
 
+    /// Whether a function, given a string and one value, does nothing but [`Outcome::Render`] them.
+    fn renders(function: Self::Function) -> bool;
+
     /// As [`Host::is_effect`]. Handing out a map that outlives the call is an effect, and so is an
     /// [`Outcome::Include`].
     fn is_effect(function: Self::Function) -> bool;

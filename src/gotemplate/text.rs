@@ -13,8 +13,15 @@ enum Storage<'a> {
     Shared(Rc<str>),
 }
 
+/// `==`, for words that are mostly either different at once or the very same.
+#[inline(always)]
+pub fn same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().next() == b.bytes().next() && (std::ptr::eq(a, b) || a == b)
+}
+
 impl Text<'_> {
     /// For text that does not live long enough to be borrowed.
+    #[inline]
     pub fn copy(text: &str) -> Self {
         if text.is_empty() {
             return Self(Storage::Borrowed(""));

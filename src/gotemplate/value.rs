@@ -1,5 +1,6 @@
 //! The values that templates compute with, and what Go's reflection says about each.
 
+use super::text::same_text;
 use super::{Fault, Host, List, Map, Shape, Text};
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -201,7 +202,7 @@ impl<O: PartialEq> PartialEq for Value<'_, O> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Text(a), Self::Text(b)) => **a == **b,
+            (Self::Text(a), Self::Text(b)) => same_text(a, b),
             (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Nil, Self::Nil) => true,
@@ -222,6 +223,7 @@ impl<O: PartialEq> PartialEq for Value<'_, O> {
 impl<O: Eq> Eq for Value<'_, O> {}
 
 impl<O: Hash> Hash for Value<'_, O> {
+    #[inline]
     fn hash<S: Hasher>(&self, state: &mut S) {
         match self {
             Self::Text(text) => str::hash(text, state),

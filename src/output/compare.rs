@@ -3,7 +3,7 @@
 use super::header::HeaderFormat;
 use super::ownership::Owners;
 use super::plan::{Output, Subject};
-use crate::base::{Diagnostic, Result, limits, source};
+use crate::base::{Diagnostic, Result, inputs, limits, source};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -26,12 +26,9 @@ pub enum Was {
 }
 
 /// The bytes at the output's path, if there is a file.
-pub fn read(root: &Path, format: &HeaderFormat, output: &Output) -> Result<Option<Vec<u8>>> {
-    match super::read_start(
-        &root.join(&output.path),
-        format.reach() + output.body.len(),
-        limits::OUTPUT_BYTES,
-    ) {
+pub fn read(root: &Path, output: &Output) -> Result<Option<Vec<u8>>> {
+    let expected = output.header.length() + output.body.len();
+    match inputs::read_start(&root.join(&output.path), expected, limits::OUTPUT_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => {

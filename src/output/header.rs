@@ -108,6 +108,12 @@ impl HeaderFormat {
     /// If `file` carries this project's banner, the template that the banner names (or "").
     pub fn owner(&self, file: &[u8]) -> Option<String> {
         let (text, ..) = encoding_rs::UTF_8.decode(file);
+        let is_marked = |format: &Self| {
+            memchr::memmem::find(text.as_bytes(), format.marker.as_bytes()).is_some()
+        };
+        if !is_marked(self) && !self.replaced.as_deref().is_some_and(is_marked) {
+            return None;
+        }
         // An earlier licence may have been longer than today's.
         let head = &text[..text.floor_char_boundary(self.reach() + leading_comments(&text))];
         self.named_in(head, self.replaced.is_none())
@@ -145,9 +151,15 @@ impl HeaderFormat {
 /// The bytes of the first lines of `text` that start with the mark that its very first does.
 pub(super) fn leading_comments(text: &str) -> usize {
     let mark = text.chars().next().filter(char::is_ascii_punctuation);
-    let is_comment =
-        |line: &&str| line.trim().is_empty() || (mark.is_some() && line.chars().next() == mark);
-    text.split_inclusive('\n').take_while(is_comment).map(str::len).sum()
+    let mut length = 0;
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
+        let line = &text[length..end];
+        if !(mark.is_some_and(|mark| line.starts_with(mark)) || line.trim().is_empty()) {
+            break;
+        }
+        length = end;
+    }
+    length
 }
 
 fn is_conflict_marker(line: &str) -> bool {
@@ -157,6 +169,11 @@ fn is_conflict_marker(line: &str) -> bool {
 impl Header {
     pub fn has_banner(&self) -> bool {
         !self.pieces.is_empty()
+    }
+
+    /// Its bytes, with a year of four digits.
+    pub fn length(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.len() + 4).sum::<usize>().saturating_sub(4)
     }
 
     pub fn with_year(&self, year: &str) -> String {

@@ -23,9 +23,7 @@ use crate::base::{Diagnostic, Diagnostics, Result};
 use crate::output::plan::{Contents, Output, Plan, Remark};
 use header::HeaderFormat;
 use rayon::prelude::*;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -113,7 +111,7 @@ impl Destination {
 
     /// Whether the disk holds an output as a stage has just planned it.
     pub fn holds(&self, output: &Output) -> bool {
-        let on_disk = compare::read(&self.root, &self.header, output);
+        let on_disk = compare::read(&self.root, output);
         matches!(on_disk, Ok(Some(bytes)) if output.header.is_around(&output.body, &bytes))
     }
 
@@ -123,7 +121,7 @@ impl Destination {
             if is_there {
                 return Ok(None);
             }
-            let on_disk = compare::read(&self.root, &self.header, output)?;
+            let on_disk = compare::read(&self.root, output)?;
             Ok(compare::file(on_disk, &self.header, &owners, output, &self.year))
         };
         let search = orphans::Search {
@@ -171,11 +169,4 @@ fn this_year() -> Result<String> {
         }
     };
     Ok(humantime::format_rfc3339_seconds(now).to_string()[..4].to_owned())
-}
-
-/// The first `most` bytes of a file, which is `expected` to have about that many.
-fn read_start(path: &Path, expected: usize, most: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected);
-    File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

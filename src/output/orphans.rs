@@ -129,14 +129,15 @@ impl Search<'_> {
     /// What cannot be read shows no banner, and so is not ours to delete.
     fn template_named_in(&self, path: &str) -> Option<String> {
         let (file, reach) = (self.root.join(path), self.header.reach());
-        let head = super::read_start(&file, reach, reach).ok()?;
+        let head = inputs::read_start(&file, reach, reach).ok()?;
         self.header.owner(&head).or_else(|| {
             // The head may end within a long licence, or within the banner.
-            let text = head.utf8_chunks().next()?.valid();
+            let text =
+                str::from_utf8(&head[..encoding_rs::Encoding::utf8_valid_up_to(&head)]).ok()?;
             let goes_on = head.len() == reach && header::leading_comments(text) + 4 > reach;
             self.header.owner(
                 &goes_on
-                    .then(|| super::read_start(&file, reach, limits::INPUT_BYTES as usize))?
+                    .then(|| inputs::read_start(&file, reach, limits::INPUT_BYTES as usize))?
                     .ok()?,
             )
         })

@@ -67,6 +67,11 @@ impl Owners {
     pub(super) fn is_worth_opening(&self, path: &str) -> bool {
         let may_cover = |(claim, below): (&Claim, &str)| match claim {
             Claim::Shaped { shape, .. } => shape.matches(below),
+            Claim::OwnName { sources, .. }
+                if sources.iter().any(|it| below.rsplit('.').next() == Some(it)) =>
+            {
+                false
+            }
             _ => !self.reserved.iter().any(|(folder, _)| paths::below(folder, path).is_some()),
         };
         self.claims_at(path).any(may_cover)
@@ -124,8 +129,9 @@ impl Territory {
 pub enum Claim {
     /// A template below the folder `templates` writes the same path below the territory, less its ending.
     OwnPath { templates: String },
-    /// A template in the folder `templates` writes a file of its own name in any folder.
-    OwnName { templates: String },
+    /// A template in the folder `templates` writes a file of its own name in any folder, unless that
+    /// has one of the extensions of `sources`.
+    OwnName { templates: String, sources: Vec<String> },
     /// The templates that match, without their ending and with `*` for any text, choose paths of a shape.
     Shaped { template: String, shape: Shape },
 }
@@ -188,7 +194,7 @@ impl Claim {
         let own = |templates| paths::below(templates, paths::output_of(template)?);
         match self {
             Self::OwnPath { templates } => own(templates) == Some(path),
-            Self::OwnName { templates } => own(templates) == Some(paths::file_name(path)),
+            Self::OwnName { templates, .. } => own(templates) == Some(paths::file_name(path)),
             Self::Shaped { template: glob, shape } => {
                 names::matches(glob, stem(template)) && shape.matches(path)
             }

@@ -110,7 +110,10 @@ fn the_era_is_detected_and_can_be_overridden() {
     assert_eq!(rows("sources -v", "2026-06-02"), "[{A Number -1}]");
     assert_eq!(rows("sources -v --era 2026-06-16", "2026-06-16"), "[{A access -1}]");
     tree.write("defgen.toml", "[dawn]\nera = \"2026-01-18\"\n");
-    tree.run("sources").exits(2).says("defgen.toml:2:7").says("did you mean `2026-01-19`");
+    tree.run("sources")
+        .exits(2)
+        .says("defgen.toml:2:7")
+        .says("that day ends in the era `2026-01-09`");
 }
 
 #[test]

@@ -32,7 +32,10 @@ impl Existing {
     pub fn territory(self, rules: &BuildRules) -> Territory {
         let lists = rules.lists.keys().filter_map(|path| paths::below(&rules.sources, path));
         let mut claims: Vec<_> = lists.map(|path| Claim::file("", path)).collect();
-        claims.push(Claim::OwnName { templates: rules.templates.clone() });
+        claims.push(Claim::OwnName {
+            templates: rules.templates.clone(),
+            sources: rules.extensions.clone(),
+        });
         Territory { folder: rules.sources.clone(), claims, adopted: self.hand_written }
     }
 }

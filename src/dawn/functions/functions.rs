@@ -126,6 +126,10 @@ impl<'a, H: Host<'a>> Library<'a, H> for Common<'_, 'a, H::Object> {
         })
     }
 
+    fn renders(function: Function) -> bool {
+        function == Function::Eval
+    }
+
     fn is_effect(function: Function) -> bool {
         matches!(function, Function::Globals | Function::Import)
     }

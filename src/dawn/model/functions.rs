@@ -36,9 +36,9 @@ impl<'a> ModelHost<'a> {
             IsTemplateTypeParam => has_type("*sem.TemplateTypeParam"),
             IsType => has_type("*sem.Type"),
 
-            IsAbstract => in_class("abstract", args),
-            IsDeclarable => in_class("declarable", args),
-            IsHostShareable => in_class("host_shareable", args),
+            IsAbstract => in_class("abstract", &mut self.classified[0], args),
+            IsDeclarable => in_class("declarable", &mut self.classified[1], args),
+            IsHostShareable => in_class("host_shareable", &mut self.classified[2], args),
             ElementType | DeepestElementType => args.object(0, "a type", |object| {
                 let (Node::Name(ty, scope), rules) = (object.node, &object.language.0.rules) else {
                     return None;
@@ -163,9 +163,17 @@ fn name_set<'a>(args: Args<'_, 'a>, position: usize) -> Result<(&'a Model, EnumI
     })
 }
 
-fn in_class<'a>(class: &str, args: Args<'_, 'a>) -> Reply<'a> {
+fn in_class<'a>(
+    class: &str,
+    last: &mut Option<(Same<'a, Ty>, bool)>,
+    args: Args<'_, 'a>,
+) -> Reply<'a> {
     args.object(0, "a type", |object| match object.node {
-        Node::Name(ty, _) => Some(object.language.0.rules.is(class, ty).into()),
+        Node::Name(ty, _) => {
+            last.take_if(|(asked, _)| *asked != Same(ty));
+            let ask = || (Same(ty), object.language.0.rules.is(class, ty));
+            Some(last.get_or_insert_with(ask).1.into())
+        }
         _ => None,
     })
 }

@@ -11,10 +11,12 @@ mod tables;
 pub use functions::Function;
 pub use object::{Member, Node, Object, Value};
 
+use crate::def::Ty;
 use crate::derive::scramble::Scrambler;
-use crate::gotemplate::{Args, Fault, Host, Reply, Shape};
+use crate::gotemplate::{Args, Host, Reply, Shape};
 use crate::project::Project;
 use crate::render::emitter::Emitter;
+use object::Same;
 use std::cell::RefCell;
 
 /// One run of one template.
@@ -22,11 +24,18 @@ pub struct ModelHost<'a> {
     project: &'a Project,
     pub emitter: RefCell<Emitter>,
     scrambler: Scrambler,
+    /// The last question about each class, with its answer. A test asks the same one many times.
+    classified: [Option<(Same<'a, Ty>, bool)>; 3],
 }
 
 impl<'a> ModelHost<'a> {
     pub fn new(project: &'a Project, emitter: Emitter) -> Self {
-        Self { project, emitter: emitter.into(), scrambler: Scrambler::default() }
+        Self {
+            project,
+            emitter: emitter.into(),
+            scrambler: Scrambler::default(),
+            classified: [None; 3],
+        }
     }
 }
 
@@ -35,8 +44,9 @@ impl<'a> Host<'a> for ModelHost<'a> {
     type Member = Member;
     type Function = Function;
 
-    fn field(&self, object: &Object<'a>, member: Member) -> Reply<'a, Object<'a>> {
-        object.field(member).ok_or(Fault::NoSuchMember)
+    #[inline]
+    fn field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
+        object.field(member)
     }
 
     fn method(
@@ -84,10 +94,14 @@ impl<'a> Host<'a> for ModelHost<'a> {
         true
     }
 
+    #[inline]
     fn shape<'s>(&'s self, object: &'s Object<'a>) -> Shape<'s> {
         match object.node {
             Node::NameSet(id) => Shape::Map(object.model()[id].entries.len()),
-            _ => object.items().map_or(Shape::Opaque, |items| Shape::List(items.len())),
+            Node::Templates(..) | Node::BoundTemplates(_) | Node::Decl(_) => {
+                object.items().map_or(Shape::Opaque, |items| Shape::List(items.len()))
+            }
+            _ => Shape::Opaque,
         }
     }
 

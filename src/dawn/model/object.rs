@@ -70,6 +70,8 @@ pub enum Scope {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// As for `Value`: a narrow tag makes every move an unaligned copy.
+#[repr(u64)]
 pub enum Node<'a> {
     /// What `LoadIntrinsics` returns.
     File,
@@ -143,6 +145,7 @@ impl<'a> Object<'a> {
     }
 
     /// Another object of the same language.
+    #[inline(always)]
     pub fn at(self, node: Node<'a>) -> Value<'a> {
         Value::Object(Self { node, ..self })
     }
@@ -153,18 +156,6 @@ impl<'a> Object<'a> {
         nodes: impl IntoIterator<Item = Node<'a>>,
     ) -> Value<'a> {
         Value::list(type_name, nodes.into_iter().map(|node| self.at(node)))
-    }
-
-    pub fn field(self, member: Member) -> Option<Value<'a>> {
-        match self.node {
-            Node::Decl(decl) => self.declaration_field(decl, member),
-            Node::Table
-            | Node::TemplateRow(_)
-            | Node::ParameterRow(_)
-            | Node::OverloadRow(_)
-            | Node::IntrinsicRow(_) => self.table_field(member),
-            _ => self.semantic_field(member),
-        }
     }
 
     /// The elements, if this is a slice type with methods of its own.

@@ -13,7 +13,7 @@ fn ids(count: usize) -> std::ops::Range<u32> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn semantic_field(self, member: M) -> Option<Value<'a>> {
+    pub fn field(&self, member: M) -> Option<Value<'a>> {
         let model = self.model();
         let decl = |decl| self.at(Node::Decl(decl));
         let entries = |id, indices: &mut dyn Iterator<Item = u32>| {
@@ -26,6 +26,16 @@ impl<'a> Object<'a> {
                 "[]interface {}",
                 ty.arguments.iter().map(|argument| self.name(argument, scope)),
             ),
+
+            (Node::Decl(decl), _) => return self.declaration_field(decl, member),
+            (
+                Node::Table
+                | Node::TemplateRow(_)
+                | Node::ParameterRow(_)
+                | Node::OverloadRow(_)
+                | Node::IntrinsicRow(_),
+                _,
+            ) => return self.table_field(member),
 
             (Node::File, M::Sem) => self.at(Node::Sem),
             (Node::File, M::Table) => self.at(Node::Table),
@@ -47,7 +57,7 @@ impl<'a> Object<'a> {
             (Node::NameSet(id), M::One) => {
                 model[id].entries.first().map_or("", |entry| &entry.name).into()
             }
-            (Node::NameSet(_), M::Clone) => Value::Object(self),
+            (Node::NameSet(_), M::Clone) => Value::Object(*self),
 
             (Node::Entry(id, index), M::Name | M::GetName) => {
                 text(&model[id].entries[index as usize].name)
@@ -157,6 +167,7 @@ impl<'a> Object<'a> {
     }
 
     /// Numbers are plain integers to templates.
+    #[inline(always)]
     pub(super) fn name(self, ty: &'a Ty, scope: Scope) -> Value<'a> {
         if let Target::Number(number) = ty.target {
             number.into()
@@ -165,10 +176,15 @@ impl<'a> Object<'a> {
         }
     }
 
+    #[inline(always)]
     fn optional_name(self, ty: Option<&'a Ty>, scope: Scope) -> Value<'a> {
-        ty.map_or(Value::NilPointer("*sem.FullyQualifiedName"), |ty| self.name(ty, scope))
+        match ty {
+            Some(ty) => self.name(ty, scope),
+            None => Value::NilPointer("*sem.FullyQualifiedName"),
+        }
     }
 
+    #[inline(always)]
     pub(super) fn target(self, target: Target, scope: Scope) -> Value<'a> {
         self.at(match target {
             Target::Type(id) => Node::Type(id),
@@ -241,6 +257,7 @@ impl<'a> Object<'a> {
         })
     }
 
+    #[inline(always)]
     fn permuted_field(self, each: Same<'a, Permutation>, member: M) -> Option<Value<'a>> {
         let Permutation { overload, parameters, returns, stages, .. } = each.0;
         Some(match member {

@@ -4,7 +4,7 @@ use super::table;
 use crate::base::{Result, Source};
 use crate::dawn::functions::Engine;
 use crate::dawn::model::{self, ModelHost, Node, Object, Value};
-use crate::gotemplate::{Args, Fault, Host, Reply, Shape, Symbol, symbols};
+use crate::gotemplate::{Args, Host, Reply, Shape, Symbol, symbols};
 use crate::project::Project;
 use crate::render::emitter::Emitter;
 use std::sync::Arc;
@@ -69,13 +69,13 @@ impl<'a> Host<'a> for Renamed<'a> {
     type Member = Member;
     type Function = Function;
 
-    fn field(&self, object: &Object<'a>, member: Member) -> Reply<'a, Object<'a>> {
+    fn field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
         match self.members[member as usize] {
             Some(today) => self.today.field(object, today),
             None if object.node == Node::Sem => {
-                Ok(table::most_open(object.model(), member == Member::MaxOpenTypes).into())
+                Some(table::most_open(object.model(), member == Member::MaxOpenTypes).into())
             }
-            None => Err(Fault::NoSuchMember),
+            None => None,
         }
     }
 

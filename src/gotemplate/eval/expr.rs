@@ -3,11 +3,16 @@
 use super::builtins;
 use super::compare::equal;
 use super::failure::Evaluated;
-use super::machine::{Frame, Machine};
-use crate::gotemplate::syntax::tree::{Expr, Kind, Place};
+use super::machine::{Frame, Machine, STEPS_PER_CALL};
+use super::members::follow;
+use crate::gotemplate::syntax::tree::{Expr, Kind, Place, StringId};
 use crate::gotemplate::syntax::{Builtin, Callee};
-use crate::gotemplate::{Args, Fault, Host, Library, Outcome, Symbol, Value};
+use crate::gotemplate::text::same_text;
+use crate::gotemplate::{Args, Fault, Host, Library, Outcome, Symbol, Text, Value};
 use std::mem::replace;
+
+/// What a [`Kind::Fields`] costs.
+const FIELD_STEPS: usize = 2;
 
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     #[inline(always)]
@@ -18,21 +23,25 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     ) -> Evaluated<Value<'a, H::Object>> {
         match &expr.kind {
             Kind::Load(slot) => Ok(self.stack[frame.base + slot].clone()),
-            Kind::Chain(chain) => self.chain(frame, chain),
             _ => self.compute(frame, expr),
         }
     }
 
-    /// The value of a variable or a string, which needs no copy.
+    /// What `take` makes of a variable, a string or some fields, where it lies. `None` for anything else.
     #[inline(always)]
-    pub fn peek<'s>(
-        &'s self,
-        frame: &'s Frame<'_, 'a, H::Object>,
+    fn look<T>(
+        &self,
+        frame: &Frame<'_, 'a, H::Object>,
         expr: &Expr,
-    ) -> Option<&'s Value<'a, H::Object>> {
-        match expr.kind {
-            Kind::Load(slot) => Some(&self.stack[frame.base + slot]),
-            Kind::String(id) => Some(&frame.unit.strings[id]),
+        take: impl FnOnce(&Value<'a, H::Object>) -> T,
+    ) -> Option<T> {
+        match &expr.kind {
+            Kind::Load(slot) => Some(take(&self.stack[frame.base + slot])),
+            Kind::String(id) => Some(take(&frame.unit.strings[*id])),
+            Kind::Fields(slot, members, _) => {
+                let object = self.stack[frame.base + slot].as_object()?;
+                follow(self.host, object, members, |value| take(value))
+            }
             _ => None,
         }
     }
@@ -47,6 +56,27 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             Kind::Load(slot) => self.stack[frame.base + slot].clone(),
             Kind::String(id) => frame.unit.strings[*id].clone(),
             Kind::Chain(chain) => return self.chain(frame, chain),
+            Kind::Fields(_, _, chain) => {
+                self.budget.count(FIELD_STEPS);
+                let Some(value) = self.look(frame, expr, Value::clone) else {
+                    return self.chain(frame, chain);
+                };
+                value
+            }
+            Kind::Call(Callee::Library(position), args)
+                if let [Expr { kind: Kind::String(name), .. }, data] = &args[..]
+                    && L::renders(L::Function::ALL[usize::from(*position)]) =>
+            {
+                let output = match self.recall(frame, *name, data) {
+                    Some(output) => output,
+                    None => {
+                        let data = self.evaluate(frame, data)?;
+                        let name = frame.unit.strings[*name].as_text().unwrap_or_default();
+                        self.render(frame, expr.at, name, data)?
+                    }
+                };
+                Value::Text(output)
+            }
             Kind::Call(Callee::Builtin(junction @ (Builtin::and | Builtin::or)), args)
                 if !args.is_empty() =>
             {
@@ -85,7 +115,6 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     pub fn test(&mut self, frame: &Frame<'_, 'a, H::Object>, expr: &Expr) -> Evaluated<bool> {
         self.budget.count(1);
         match &expr.kind {
-            Kind::Load(slot) => Ok(self.stack[frame.base + slot].is_true(self.host)),
             Kind::Call(callee @ Callee::Builtin(builtin), args) => match (builtin, &args[..]) {
                 (Builtin::not, [operand]) => Ok(!self.test(frame, operand)?),
                 (Builtin::and | Builtin::or, [_, ..]) => {
@@ -101,7 +130,10 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                 _ => self.test_call(frame, expr.at, *callee, args),
             },
             Kind::Call(callee, args) => self.test_call(frame, expr.at, *callee, args),
-            _ => Ok(self.evaluate(frame, expr)?.is_true(self.host)),
+            _ => match self.look(frame, expr, |value| value.is_true(self.host)) {
+                Some(truth) => Ok(truth),
+                None => Ok(self.evaluate(frame, expr)?.is_true(self.host)),
+            },
         }
     }
 
@@ -112,17 +144,17 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         left: &Expr,
         right: &Expr,
     ) -> Evaluated<bool> {
-        let owned;
-        let (left, right) = match (self.peek(frame, left), self.peek(frame, right)) {
-            (Some(left), Some(right)) => (left, right),
-            _ => {
-                owned = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
-                (&owned.0, &owned.1)
-            }
+        let texts = |left: &Value<'a, H::Object>| {
+            let left = left.as_text()?;
+            self.look(frame, right, |right| Some((same_text(left, right.as_text()?), left.len())))?
         };
-        let bytes = left.as_text().map_or(0, str::len);
-        let verdict = equal(self.host, left, right);
-        self.budget.count_text(2 * bytes);
+        if let Some(Some((verdict, bytes))) = self.look(frame, left, texts) {
+            self.budget.count_text(2 * bytes);
+            return self.check_limits(frame, at).map(|()| verdict);
+        }
+        let (left, right) = (self.evaluate(frame, left)?, self.evaluate(frame, right)?);
+        self.budget.count_text(2 * left.as_text().map_or(0, str::len));
+        let verdict = equal(self.host, &left, &right);
         (self.budget.check().and(verdict)).map_err(|fault| self.locate(frame, at, fault, &[]))
     }
 
@@ -162,9 +194,10 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     ) -> Evaluated<usize> {
         let start = self.stack.len();
         for arg in args {
-            match arg.kind {
-                Kind::String(id) => self.stack.push(frame.unit.strings[id].clone()),
+            match &arg.kind {
+                Kind::String(id) => self.stack.push(frame.unit.strings[*id].clone()),
                 Kind::Load(slot) => self.stack.push(self.stack[frame.base + slot].clone()),
+                Kind::Fields(slot, members, _) if self.push_fields(frame.base + slot, members) => {}
                 _ => {
                     let value = self.evaluate(frame, arg)?;
                     self.stack.push(value);
@@ -175,6 +208,12 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.budget.count(args.len());
         self.budget.count_text(bytes);
         Ok(start)
+    }
+
+    fn push_fields(&mut self, receiver: usize, members: &[u16]) -> bool {
+        let Some(object) = self.stack[receiver].as_object().cloned() else { return false };
+        follow(self.host, &object, members, |value| self.stack.push(replace(value, Value::Nil)))
+            .is_some()
     }
 
     /// Calls a function, and gives what `take` makes of its value. Looking at the value where it
@@ -215,7 +254,8 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                 match &mut outcome {
                     Ok(Outcome::Value(value)) => Ok(value),
                     Ok(Outcome::Render { name, data }) => {
-                        output = self.render(frame, at, name, replace(data, Value::Nil))?;
+                        output =
+                            Value::Text(self.render(frame, at, name, replace(data, Value::Nil))?);
                         Ok(&mut output)
                     }
                     Ok(Outcome::Include(template)) => {
@@ -246,6 +286,21 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.call(frame, at, callee, args, |value, host| value.is_true(host))
     }
 
+    /// What the template `name` printed before for the same data, if that is known without running any.
+    #[inline(always)]
+    pub fn recall(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        name: StringId,
+        data: &Expr,
+    ) -> Option<Text<'a>> {
+        let number = self.number_of(frame.unit, name)?;
+        let output = self.look(frame, data, |data| self.memo.recall(number, data).cloned())??;
+        self.budget.count(STEPS_PER_CALL);
+        self.budget.count_text(output.len());
+        Some(output)
+    }
+
     #[inline]
     fn render(
         &mut self,
@@ -253,10 +308,10 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         at: Place,
         name: &str,
         data: Value<'a, H::Object>,
-    ) -> Evaluated<Value<'a, H::Object>> {
+    ) -> Evaluated<Text<'a>> {
         let start = self.out.len();
         self.call_template(frame, at, name, data)?;
-        let output = Value::copy_text(&self.out[start..]);
+        let output = Text::copy(&self.out[start..]);
         self.out.truncate(start);
         Ok(output)
     }

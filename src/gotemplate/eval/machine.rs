@@ -1,15 +1,19 @@
 //! The state of one execution, and calls between templates.
 
 use super::failure::{Evaluated, Failure};
-use super::memo::{Memo, Recall};
+use super::memo::Memo;
 use crate::base::{self, Diagnostic, HashMap, Result, Span, names};
 use crate::gotemplate::limits::{self, Budget};
-use crate::gotemplate::syntax::tree::{Body, Place};
+use crate::gotemplate::syntax::tree::{Body, Place, StringId};
 use crate::gotemplate::{Fault, Host, Library, Symbol, Template, Value, Vocabulary};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// What finding a template or its remembered output costs.
+pub const STEPS_PER_CALL: usize = 8;
 
 /// Runs `template` on `data` for at most `step_limit` steps, and returns what it prints. The
 /// thread needs [`base::limits::STACK_BYTES`] of stack.
@@ -46,7 +50,7 @@ pub struct Machine<'h, 'a, H: Host<'a>, L> {
     pub effects: Effects,
     units: HashMap<*const Template, Rc<Unit<'a, H::Object>>>,
     definitions: IndexMap<Arc<str>, Definition<'a, H::Object>, RandomState>,
-    memo: Memo<'a, H::Object>,
+    pub memo: Memo<'a, H::Object>,
     /// Templates in the chain of calls, the main one included.
     pub depth: usize,
     stack_origin: usize,
@@ -85,6 +89,8 @@ impl Effects {
 pub struct Unit<'a, O> {
     pub template: Arc<Template>,
     pub strings: Vec<Value<'a, O>>,
+    /// For each string that has named a template, that template's number, which never changes.
+    numbers: Vec<Cell<Option<usize>>>,
 }
 
 struct Definition<'a, O> {
@@ -145,7 +151,8 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
             };
             assert_eq!(template.vocabulary, vocabulary, "the template is for another host");
             let strings = template.strings.iter().map(|text| Value::copy_text(text)).collect();
-            Rc::new(Unit { template: template.clone(), strings })
+            let numbers = vec![Cell::new(None); template.strings.len()];
+            Rc::new(Unit { template: template.clone(), strings, numbers })
         });
         unit.clone()
     }
@@ -202,6 +209,15 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         Ok(())
     }
 
+    #[inline]
+    pub fn number_of(&self, unit: &Unit<'a, H::Object>, name: StringId) -> Option<usize> {
+        let known = &unit.numbers[name];
+        if known.get().is_none() {
+            known.set(self.definitions.get_index_of(unit.strings[name].as_text()?));
+        }
+        known.get()
+    }
+
     /// Prints the output of the template `name`.
     pub fn call_template(
         &mut self,
@@ -210,23 +226,18 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         name: &str,
         data: Value<'a, H::Object>,
     ) -> Evaluated<()> {
-        /// What finding a template or its remembered output costs.
-        const STEPS_PER_CALL: usize = 8;
         let Some((number, _, definition)) = self.definitions.get_full(name) else {
             let error = frame.error(at, format!("there is no template named `{name}`"));
             return Err(error.suggest(name, self.definitions.keys().map(|name| &**name)).into());
         };
         self.budget.count(STEPS_PER_CALL);
         self.budget.count_text(name.len());
-        let key = match self.memo.recall(number, &data) {
-            Recall::Known(output) => {
-                self.out.push_str(output);
-                self.budget.count_text(output.len());
-                return self.check_limits(frame, at);
-            }
-            Recall::Unknown => Some(data.clone()),
-            Recall::NotKept => None,
-        };
+        if let Some(output) = self.memo.recall(number, &data) {
+            self.out.push_str(output);
+            self.budget.count_text(output.len());
+            return self.check_limits(frame, at);
+        }
+        let key = self.memo.keeps(number, &data).then(|| data.clone());
         let (unit, position) = (definition.unit.clone(), definition.position);
         let (start, effects) = (self.out.len(), self.effects.all);
         self.check_depth(frame, at)?;

@@ -8,6 +8,22 @@ use crate::gotemplate::{Args, Fault, Host, Library, Reply, Shape, Symbol, Value}
 
 const TAKES_NOTHING: Fault = Fault::Count { wanted: 0, or_more: false };
 
+/// Gives what `take` makes of `object.A.B`, or `None` unless each is a field of an object. No value is
+/// moved on the way: moving one that was just written stalls the processor.
+pub fn follow<'a, H: Host<'a>, T>(
+    host: &H,
+    object: &H::Object,
+    members: &[u16],
+    take: impl FnOnce(&mut Value<'a, H::Object>) -> T,
+) -> Option<T> {
+    let (&first, rest) = members.split_first()?;
+    match (host.field(object, H::Member::ALL[usize::from(first)]).as_mut()?, rest) {
+        (value, []) => Some(take(value)),
+        (Value::Object(next), _) => follow(host, next, rest, take),
+        _ => None,
+    }
+}
+
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     pub fn chain(
         &mut self,
@@ -15,54 +31,16 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         chain: &Chain,
     ) -> Evaluated<Value<'a, H::Object>> {
         self.budget.count(2 * chain.steps.len());
-        if chain.args.is_empty()
-            && let Some(receiver) = self.peek(frame, &chain.receiver)
-        {
-            return self.fields(frame, receiver, &chain.steps);
-        }
         let mut receiver = self.evaluate(frame, &chain.receiver)?;
         let Some((last, fields)) = chain.steps.split_last() else { return Ok(receiver) };
-        if !fields.is_empty() {
-            receiver = self.fields(frame, &receiver, fields)?;
+        for step in fields {
+            receiver = self.member(frame, &receiver, step, &[])?;
         }
         let start = self.push_args(frame, &chain.args)?;
         let value = self.member(frame, &receiver, last, &self.stack[start..])?;
         self.stack.truncate(start);
         self.budget.check().map_err(|fault| self.locate(frame, last.at, fault, &[]))?;
         Ok(value)
-    }
-
-    /// Follows `steps`, of which there is at least one.
-    #[inline(always)]
-    fn fields(
-        &self,
-        frame: &Frame<'_, 'a, H::Object>,
-        receiver: &Value<'a, H::Object>,
-        steps: &[Step],
-    ) -> Evaluated<Value<'a, H::Object>> {
-        let mut value = self.field(frame, receiver, &steps[0])?;
-        for step in &steps[1..] {
-            value = self.field(frame, &value, step)?;
-        }
-        Ok(value)
-    }
-
-    /// [`Self::member`] without arguments, going straight to the usual case.
-    #[inline(always)]
-    fn field(
-        &self,
-        frame: &Frame<'_, 'a, H::Object>,
-        receiver: &Value<'a, H::Object>,
-        step: &Step,
-    ) -> Evaluated<Value<'a, H::Object>> {
-        if let (Value::Object(object), Some(position)) = (receiver, step.member) {
-            match self.host.field(object, H::Member::ALL[usize::from(position)]) {
-                Ok(value) => return Ok(value),
-                Err(Fault::NoSuchMember) => {}
-                Err(fault) => return Err(self.locate(frame, step.at, fault, &[])),
-            }
-        }
-        self.member(frame, receiver, step, &[])
     }
 
     fn member(
@@ -101,14 +79,15 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         member: H::Member,
         args: &[Value<'a, H::Object>],
     ) -> Reply<'a, H::Object> {
-        if args.is_empty() {
-            return match self.host.field(object, member) {
-                Err(Fault::NoSuchMember) => self.host.method(object, member, Args::new(args)),
-                reply => reply,
-            };
+        if args.is_empty()
+            && let Some(value) = self.host.field(object, member)
+        {
+            return Ok(value);
         }
         match self.host.method(object, member, Args::new(args)) {
-            Err(Fault::NoSuchMember) => self.host.field(object, member).and(Err(TAKES_NOTHING)),
+            Err(Fault::NoSuchMember) if self.host.field(object, member).is_some() => {
+                Err(TAKES_NOTHING)
+            }
             reply => reply,
         }
     }

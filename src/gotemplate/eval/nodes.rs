@@ -52,8 +52,14 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                     continue;
                 }
                 Node::Call(call) => {
-                    let data = self.evaluate(frame, &call.data)?;
-                    self.call_template(frame, call.at, &call.name, data)?;
+                    if let Some(output) = self.recall(frame, call.name, &call.data) {
+                        self.out.push_str(&output);
+                        self.check_limits(frame, call.at)?;
+                    } else {
+                        let data = self.evaluate(frame, &call.data)?;
+                        let name = frame.unit.strings[call.name].as_text().unwrap_or_default();
+                        self.call_template(frame, call.at, name, data)?;
+                    }
                     continue;
                 }
                 Node::Choice { arms, otherwise } => {

@@ -204,7 +204,7 @@ impl<'s> Parser<'s> {
                         ("template", None) => Expr { at, kind: Kind::Nil },
                         _ => self.action_pipeline(&mut action, 1).0,
                     };
-                    Node::Call(Box::new(TemplateCall { name, at, data }))
+                    Node::Call(Box::new(TemplateCall { name: self.intern(&name), at, data }))
                 });
                 if keyword == "block" {
                     self.define(keyword, at, name)?;

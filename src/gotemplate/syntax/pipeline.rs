@@ -13,6 +13,22 @@ impl Expr {
     }
 }
 
+impl Chain {
+    fn into_kind(self) -> Kind {
+        /// Following fields is recursive.
+        const MOST_FIELDS: usize = 8;
+        let members: Option<Box<[u16]>> = self.steps.iter().map(|step| step.member).collect();
+        match (&self.receiver.kind, members) {
+            (&Kind::Load(slot), Some(members))
+                if self.args.is_empty() && members.len() <= MOST_FIELDS =>
+            {
+                Kind::Fields(slot, members, Box::new(self))
+            }
+            _ => Kind::Chain(Box::new(self)),
+        }
+    }
+}
+
 /// An operand, which may yet turn out to head a command.
 enum Operand {
     /// A literal or dot.
@@ -166,11 +182,7 @@ impl<'s> Parser<'s> {
             Operand::Function(callee, at) => Expr { at, kind: Kind::Call(callee, args.into()) },
             Operand::Chain(receiver, steps) => Expr {
                 at: steps.last().map_or(receiver.at, |last| receiver.at.to(last.at)),
-                kind: Kind::Chain(Box::new(Chain {
-                    receiver,
-                    steps: steps.into(),
-                    args: args.into(),
-                })),
+                kind: Chain { receiver, steps: steps.into(), args: args.into() }.into_kind(),
             },
             Operand::Constant(value) | Operand::Computed(value) if args.is_empty() => value,
             Operand::Constant(Expr { at, .. }) | Operand::Computed(Expr { at, .. }) => {
@@ -213,7 +225,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn intern(&mut self, text: &str) -> StringId {
+    pub fn intern(&mut self, text: &str) -> StringId {
         self.strings.get_index_of(text).unwrap_or_else(|| self.strings.insert_full(text.into()).0)
     }
 

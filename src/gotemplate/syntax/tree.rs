@@ -96,7 +96,7 @@ pub struct Loop {
 }
 
 pub struct TemplateCall {
-    pub name: String,
+    pub name: StringId,
     pub at: Place,
     pub data: Expr,
 }
@@ -120,6 +120,8 @@ pub enum Kind {
     /// A pipeline: each command but the last stores its value for the next one to load.
     Sequence(Box<[Expr]>),
     Chain(Box<Chain>),
+    /// The usual chain: a few of the host's members, from a variable and without arguments.
+    Fields(Slot, Box<[u16]>, Box<Chain>),
     Call(Callee, Box<[Expr]>),
     /// A mistake that Go reports only if it is reached.
     Refusal(Box<str>),

@@ -4,11 +4,12 @@ use super::with_full_stack;
 use super::zoo::Zoo;
 use crate::gotemplate::limits;
 
-/// `Display` leaves out related places and notes, so this looks in the `Debug` form.
+/// `Display` leaves out related places and notes, so this looks in the first error's `Debug` form.
 #[track_caller]
 fn assert_error_holds(template: &str, wanted: &str) {
     let errors = with_full_stack(|| Zoo::default().run(template, limits::STEPS)).unwrap_err();
-    assert!(format!("{errors:?}").contains(wanted), "{errors:?}");
+    let shown = format!("{:?}", errors.0[0]);
+    assert!(shown.contains(wanted), "{shown}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub struct Case {
 }
 
 pub fn all() -> Vec<Case> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/go/tests/cases");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/gotemplate/tests/cases");
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
     paths.sort();
     let mut cases: Vec<Case> = Vec::new();

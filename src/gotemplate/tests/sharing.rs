@@ -3,7 +3,7 @@
 use super::zoo;
 use crate::base::{Source, limits::STACK_BYTES};
 use crate::dawn::functions::Engine;
-use crate::gotemplate::{Args, Fault, Host, Reply, Value, symbols};
+use crate::gotemplate::{Args, Host, Reply, Value, symbols};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
@@ -30,8 +30,8 @@ impl<'a> Host<'a> for Logger<'_> {
     type Member = Member;
     type Function = Function;
 
-    fn field(&self, (): &(), _: Member) -> Reply<'a, ()> {
-        Err(Fault::NoSuchMember)
+    fn field(&self, (): &(), _: Member) -> Option<Value<'a, ()>> {
+        None
     }
 
     fn call(&mut self, function: Function, args: Args<'_, 'a, ()>) -> Reply<'a, ()> {

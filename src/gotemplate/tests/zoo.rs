@@ -48,8 +48,8 @@ impl<'a> Host<'a> for Zoo {
     type Member = Member;
     type Function = Function;
 
-    fn field(&self, object: &Object, member: Member) -> Reply<'a, Object> {
-        Ok(match (*object, member) {
+    fn field(&self, object: &Object, member: Member) -> Option<Value<'a, Object>> {
+        Some(match (*object, member) {
             (Object::Zoo, Member::Name) => "city".into(),
             (Object::Zoo, Member::Weight) => 2.5.into(),
             (Object::Zoo, Member::Nobody) => Value::NilPointer(NO_ANIMAL),
@@ -58,7 +58,7 @@ impl<'a> Host<'a> for Zoo {
             (Object::Zoo, Member::Kind) => Value::Object(Object::Kind),
             (Object::Animal(at), Member::Name) => ANIMALS[at].0.into(),
             (Object::Animal(at), Member::Legs) => ANIMALS[at].1.into(),
-            _ => return Err(Fault::NoSuchMember),
+            _ => return None,
         })
     }
 

@@ -10,7 +10,7 @@ use crate::dawn::graph::condition::Operators;
 use crate::dawn::graph::groups::Group;
 use crate::dawn::graph::ids::{FileId, FolderId, Id, TargetId};
 use crate::dawn::graph::link::Dependencies;
-use crate::gotemplate::{Fault, Host, Shape, symbols};
+use crate::gotemplate::{Host, Shape, symbols};
 pub use object::Object;
 use object::{Args, Dependent, Index, Reply, Value};
 use std::path::Path;
@@ -74,8 +74,8 @@ impl<'a> Host<'a> for GraphHost<'a> {
     type Member = Member;
     type Function = Function;
 
-    fn field(&self, object: &Object<'a>, member: Member) -> Reply<'a> {
-        self.read(object, member).ok_or(Fault::NoSuchMember)
+    fn field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
+        self.read(object, member)
     }
 
     fn method(&self, object: &Object<'a>, member: Member, args: Args<'_, 'a>) -> Reply<'a> {
