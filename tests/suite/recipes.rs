@@ -106,14 +106,14 @@ fn make_and_ninja_which_read_the_escapes_of_a_depfile() {
 
 #[test]
 fn cargo() {
+    const OUR_PROFILE: &str =
+        "[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false\n";
     let project = scales(IMPORTED);
     let [dependency, settings] = [0, 1].map(|at| recipes("Cargo", "toml").nth(at).unwrap());
     let [script, module] = [0, 1].map(|at| recipes("Cargo", "rust").nth(at).unwrap());
     let dependency = dependency.replace("\"../defgen\"", &format!("{REPOSITORY:?}"));
-    project.write(
-        "Cargo.toml",
-        format!("[package]\nname = \"user\"\nedition = \"2024\"\n{dependency}"),
-    );
+    let package = "[package]\nname = \"user\"\nedition = \"2024\"\n";
+    project.write("Cargo.toml", [package, &dependency, OUR_PROFILE].concat());
     project.copy("Cargo.lock");
     project.write("defgen.toml", settings);
     project.write("build.rs", script);
