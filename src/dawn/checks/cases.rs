@@ -180,11 +180,15 @@ fn files(tint: &Tint, search: Search, is_thorough: bool) -> Result<Vec<String>> 
             let name = paths::output_of(path).unwrap_or(path);
             cases.endings.iter().any(|ending| name.ends_with(ending))
                 && !generated.contains(path.as_str())
-                && (is_thorough || !cases.tests.iter().any(|glob| names::matches(glob, name)))
+                && (is_thorough || !is_test(name))
         };
         files.extend(listing.iter().filter(is_wanted).cloned());
     }
     Ok(files)
+}
+
+pub fn is_test(path: &str) -> bool {
+    KNOWN.cases.tests.iter().any(|glob| names::matches(glob, path))
 }
 
 /// The lists in `files` that are about one of `enums`; if `changes` are given, one that changed.

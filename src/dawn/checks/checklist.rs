@@ -1,6 +1,6 @@
 //! Decides which lists want a new entry, and words the answer as one checklist.
 
-use super::cases::{Change, Reading};
+use super::cases::{Change, Reading, is_test};
 use super::enums::{Enum, Tie, key};
 use super::lists::Kind;
 use super::*;
@@ -13,14 +13,16 @@ use std::sync::Arc;
 const MOST_HINTS: usize = 8;
 
 /// How sure it is that a list wants an entry, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Demand {
     /// The build fails without it.
     Required,
     /// It names every other entry.
     Expected,
-    /// It names many entries or those with the most similar names, or it fails on the others.
+    /// It names many entries, or those with the most similar names.
     Possible,
+    /// It fails on an entry that it does not name, and may never meet this one.
+    Remote,
 }
 
 /// A list that lacks some new entries.
@@ -51,6 +53,7 @@ impl Gap {
         let has_internal = !named.iter().all(is_public);
         let is_complete = had > 1 && had == others;
         let is_broad = had > 1 && had * 2 >= others;
+        let traps = list.kind == Kind::TrappingSwitch && !is_test(&list.at.source().path);
 
         let lacking = change.new.iter().copied().filter(|index| !named.contains(index));
         let demands = lacking.filter_map(|index| {
@@ -60,11 +63,10 @@ impl Gap {
                 None
             } else if is_complete && is_public(&index) {
                 Some((index, Demand::Expected))
+            } else if is_broad || names_relatives(reading, of, index, change) {
+                Some((index, Demand::Possible))
             } else {
-                let is_likely = is_broad
-                    || list.kind == Kind::TrappingSwitch
-                    || names_relatives(reading, of, index, change);
-                is_likely.then_some((index, Demand::Possible))
+                traps.then_some((index, Demand::Remote))
             }
         });
         let demands: IndexMap<_, _> = demands.collect();
@@ -144,9 +146,12 @@ pub fn missing(of: &Enum, mut gaps: Vec<Gap>, answered: &[Span]) -> Vec<Finding>
         if sure.is_empty() {
             return None;
         }
-        // The longest lists are the likeliest to want one more.
-        let mut possible: Vec<_> = with(Demand::Possible).collect();
+        // The longest lists are the likeliest to want one more. A switch that is short beside
+        // them serves a few entries of one kind.
+        let mut possible: Vec<_> = with(Demand::Possible).chain(with(Demand::Remote)).collect();
         possible.sort_by_key(|gap| std::cmp::Reverse(gap.size));
+        let longest = possible.first().map_or(0, |gap| gap.size);
+        possible.retain(|gap| gap.demands[&index] == Demand::Possible || gap.size * 2 >= longest);
         let mut hints = IndexMap::new();
         for gap in possible {
             hints.entry(&gap.at.source().path).or_insert_with(|| line(gap));

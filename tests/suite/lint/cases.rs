@@ -67,6 +67,18 @@ fn a_new_entry_gets_the_lists_that_want_it_from_the_surest_down() {
 }
 
 #[test]
+fn a_short_switch_that_fails_on_other_entries_is_no_hint_beside_a_long_one() {
+    let trap = |names| switch("core::Fruit::k", names, "default: TINT_UNREACHABLE();");
+    let sandbox = orchard(&[
+        ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),
+        ("src/tint/long.cc", &trap(&ALL[..4])),
+        ("src/tint/short.cc", &trap(&ALL[..1])),
+    ]);
+    add_entry(&sandbox, "kiwi");
+    sandbox.run(SINCE).says("perhaps also src/tint/long.cc").never_says("short.cc");
+}
+
+#[test]
 fn an_internal_entry_is_wanted_only_where_the_build_fails_without_it() {
     let sandbox = orchard(&[
         ("src/tint/closed.cc", &switch("core::Fruit::k", &ALL, "")),

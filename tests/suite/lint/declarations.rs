@@ -34,6 +34,14 @@ fn stack(crate<gram>, crate<gram>)
 }
 
 #[test]
+fn the_first_example_of_the_manual_is_what_lint_prints() {
+    let manual = include_str!("../../../docs/lint.md").replace('\r', "");
+    let block = |start| manual.split_once(start).unwrap().1.split_once("```").unwrap().0;
+    let run = Sandbox::with(&[("scales.def", block("```text\n"))]).run("lint scales.def");
+    assert_eq!(run.stderr + &run.stdout, block("$ defgen lint scales.def\n"));
+}
+
+#[test]
 fn what_is_deliberate_is_not_reported() {
     let def = "\
 type gram
