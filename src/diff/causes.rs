@@ -1,7 +1,7 @@
 //! Gathers the changes that one edit made, so that each edit is shown once.
 
 use super::{Action, Change, Detail, LanguageDiff, Tally};
-use crate::base::{HashMap, HashSet};
+use crate::base::{HashMap, HashSet, Span};
 use indexmap::IndexMap;
 
 /// More overloads than this that come or go with a type are told as a part of that change.
@@ -9,8 +9,11 @@ const MOST_UNFOLDED: usize = 3;
 
 /// One declaration, or the overloads to which the same happened.
 pub struct Cause<'a> {
-    /// The first language that has it; then those that import the same declaration.
+    /// The first language that has it; then those that import the same declaration, or that made
+    /// the same edit to a matcher of their own.
     pub languages: Vec<&'a LanguageDiff>,
+    /// Where each of those has it.
+    pub places: Vec<&'a Span>,
     pub changes: Vec<&'a Change>,
     /// What holds for all of `changes`, each as the first of them has it.
     pub details: Vec<&'a Detail>,
@@ -24,13 +27,15 @@ pub struct Cause<'a> {
 pub fn gather<'a>(languages: &[&'a LanguageDiff]) -> Vec<Cause<'a>> {
     let mut causes: IndexMap<_, Cause> = IndexMap::new();
     for cause in languages.iter().copied().flat_map(of_language) {
-        let Change { action, at, .. } = cause.changes[0];
+        let Change { action, kind, name, at, .. } = cause.changes[0];
         let texts: Vec<_> = cause.details.iter().map(|detail| &detail.text).collect();
-        let key = (*action, &at.source().path, at.range(), cause.changes.len(), texts);
+        let place = (*kind != "matcher").then(|| (&at.source().path, at.range()));
+        let key = (*action, name, place, cause.changes.len(), texts);
         match causes.get_mut(&key) {
             None => drop(causes.insert(key, cause)),
             Some(known) => {
                 known.languages.extend(cause.languages);
+                known.places.extend(cause.places);
                 if !cause.reached.is_empty() {
                     let earlier = if known.reached.is_empty() {
                         Some(Tally::default())
@@ -81,6 +86,7 @@ fn of_language(language: &LanguageDiff) -> Vec<Cause<'_>> {
     let mut causes: IndexMap<Key, Cause> = IndexMap::new();
     let empty = || Cause {
         languages: vec![language],
+        places: Vec::new(),
         changes: Vec::new(),
         details: Vec::new(),
         reached: Vec::new(),
@@ -119,6 +125,7 @@ fn of_language(language: &LanguageDiff) -> Vec<Cause<'_>> {
         }
     }
     for (key, cause) in &mut causes {
+        cause.places.push(&cause.changes[0].at);
         let is_own = |detail: &Detail| match key {
             Key::Declaration(index) => declaration_of(detail) == Some(*index),
             _ => {

@@ -148,8 +148,8 @@ fn name(index: usize, parameter: &Parameter) -> String {
 fn parameter(index: usize, old: &Parameter, new: &Parameter) -> impl Iterator<Item = Detail> {
     let renamed = match (&*old.name, &*new.name) {
         (before, after) if before == after => None,
-        (_, "") => Some(format!("{} lost its name", name(index, old))),
-        _ => Some(format!("{} is now named {}", name(index, old), name(index, new))),
+        (_, "") => Some("lost its name".to_owned()),
+        _ => Some(format!("is now named {}", name(index, new))),
     };
     let built_in = [
         Detail::of_flag("const", old.is_const, new.is_const),
@@ -158,7 +158,7 @@ fn parameter(index: usize, old: &Parameter, new: &Parameter) -> impl Iterator<It
     let own = Detail::of_attributes(&old.attributes, &new.attributes);
     let attributes = built_in.into_iter().flatten().chain(own);
     renamed
-        .map(Detail::says)
+        .map(|text| Detail::says(text).within(name(index, old)))
         .into_iter()
         .chain(attributes.map(move |it| it.within(name(index, new))))
 }

@@ -164,8 +164,8 @@ fn facts(
         }
         Target::EnumMatcher(id) => {
             let of = &model[model[id].enum_id];
-            let option = |&index: &u32| format!("{}.{}", of.name, of.entries[index as usize].name);
-            vec![("options", texts(model[id].options.iter().map(option)))]
+            let options = model[id].options.iter().map(|&index| &of.entries[index as usize].name);
+            vec![("enum", texts([&of.name])), ("options", texts(options))]
         }
         Target::Template(_) | Target::Number(_) => Vec::new(),
     };

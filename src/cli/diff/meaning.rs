@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use crate::base::names;
-use crate::cli::brief::file_and_line;
+use crate::cli::brief::{self, file_and_line};
 use crate::diff::causes::{self, Cause};
 use crate::diff::{Action, Change, LanguageDiff, Regrouping, Tally};
 use indexmap::{IndexMap, IndexSet};
@@ -53,7 +53,8 @@ pub fn add(rows: &mut Rows, languages: &[LanguageDiff]) -> usize {
 /// Shows `most` of the signatures that came or went.
 fn cause(rows: &mut Rows, cause: &Cause, most: usize) {
     let first @ Change { action, kind, name, declarations, .. } = cause.changes[0];
-    let place = file_and_line(&first.at);
+    let places = Vec::from_iter(cause.places.iter().map(|at| file_and_line(at)));
+    let place = brief::list(places.iter().map(String::as_str), 1, rows.verbose);
     let mut details: Vec<_> = cause.details.iter().map(|detail| rows.in_full(detail)).collect();
     let tally = cause.instantiations.map(instantiations);
     match (*kind, &cause.changes[..]) {

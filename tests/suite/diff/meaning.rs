@@ -144,6 +144,16 @@ fn an_imported_declaration_is_one_row_for_all_its_languages() {
     commit(&sandbox);
     sandbox.edit("mode.def", "fast", "fast slow");
     sandbox.run("diff").says("a, b\n! enum mode (mode.def:1): gained slow\n1 change");
+
+    let write = |options: &str| {
+        for file in ["a.def", "b.def"] {
+            sandbox.write(file, format!("type x type y match some: {options} fn f(some)"));
+        }
+    };
+    write("x");
+    commit(&sandbox);
+    write("x | y");
+    sandbox.run("diff").says("a, b\n! matcher some (a.def:1, b.def:1): gained y").says("1 change");
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn a_matcher_shows_its_options_and_its_uses() {
     let expected = "\
 matcher readable in wgsl (wgsl.def:10)
   Only for looking.
-  options      access.read
+  enum         access
+  options      read
   used by      1 overload of load
   wgsl.def:13: fn load[A : readable](from: ptr<f32, A>) -> f32
 ";
