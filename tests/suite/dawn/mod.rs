@@ -41,17 +41,29 @@ fn lint_finds_the_known_mistakes_and_no_others() {
 fn diff_sees_through_renumbering_and_respelling() {
     let restored = defgen("diff 0abbf305c6^ 0abbf305c6")
         .says("fn hasResource")
-        .says("gained f32 for `K` in `texture_multisampled_2d`");
+        .says("`K` in `texture_multisampled_2d`: gained f32");
     assert!(restored.stdout.lines().count() < 20);
     defgen("diff a3b581e572^ a3b581e572")
         .says("+ builtin dot4add_i8packed")
         .says("+ builtin dot4add_u8packed")
-        .says("2 changes in meaning");
-    defgen("diff 4ac9ba92e6^ 4ac9ba92e6").says("No change in meaning");
+        .says("2 changes in the meaning");
+    defgen("diff 4ac9ba92e6^ 4ac9ba92e6").says("No change in the meaning");
 }
 
 #[test]
 fn explain_leads_from_a_test_to_its_overload_and_from_an_orphan_to_its_rule() {
     defgen("explain textureLoad/6273b1.wgsl").says("wgsl.def:1372").says("C = i32, S = i32");
-    defgen("explain arrayLength/1cf529.wgsl").says("an orphan").says("drop.any-runtime-array");
+    defgen("explain arrayLength/1cf529.wgsl").says("keeps it").says("drop.any-runtime-array");
+}
+
+#[test]
+fn the_pages_on_diff_and_explain_show_real_answers() {
+    for page in [include_str!("../../../docs/diff.md"), include_str!("../../../docs/explain.md")] {
+        let examples = Vec::from_iter(page.split("```text\n$ defgen ").skip(1));
+        assert!(!examples.is_empty());
+        for example in examples {
+            let (arguments, rest) = example.split_once('\n').unwrap();
+            assert_eq!(defgen(arguments).stdout, rest.split_once("```").unwrap().0);
+        }
+    }
 }
