@@ -13,6 +13,8 @@ const STRING_BYTES: usize = 64 << 20;
 const LIST_ITEMS: usize = 4_000_000;
 const DEPTH: usize = 100;
 
+/// Tera builds a context for each call of a component.
+const STEPS_TO_ENTER: usize = 8;
 /// What can be copied in one step.
 const BYTES_IN_A_STEP: usize = 1024;
 const ITEMS_IN_A_STEP: usize = 8;
@@ -93,7 +95,7 @@ pub fn register(tera: &mut Tera) {
         });
     }
     tera.register_function(ENTER, |arguments: Kwargs, _: &State| {
-        spend(2, arguments.must_get("text")?).map(|()| false)
+        spend(STEPS_TO_ENTER, arguments.must_get("text")?).map(|()| false)
     });
 }
 
