@@ -14,6 +14,10 @@ for_linux() {
 
 arguments=()
 for argument; do arguments+=("$(for_linux "$argument")"); done
+if [[ $1 == rustc ]]; then
+  # The standard library for Windows is the one that was built for defgen.
+  arguments+=(--target x86_64-pc-windows-gnu -L "$WINEPREFIX/../x86_64-pc-windows-gnu/debug/deps")
+fi
 for name in "${!GIT_@}"; do export "$name=$(for_linux "${!name}")"; done
 
 "${arguments[@]}" <"$peer" >"$peer" 2>"$peer"

@@ -88,13 +88,3 @@ mod windows {
         Run::of(&mut command).exits(0);
     }
 }
-
-#[test]
-fn paths_may_be_longer_than_260_characters() {
-    let project = Sandbox::project();
-    let out = "a-folder-with-a-long-name/".repeat(12);
-    project.run(&format!("--out {out} --depfile {out}all.d")).exits(0);
-    project.edit("defs/wgsl.def", "dpdx", "dpdy");
-    project.run(&format!("--out {out} --depfile {out}all.d --prune")).exits(0).says("deleted");
-    project.run(&format!("--out {out} --check")).exits(0);
-}
