@@ -16,6 +16,8 @@ use std::rc::Rc;
 const MOST_INSTANCES: usize = 256;
 /// The calls of one intrinsic with one number of operands get no shortcuts if finding them takes more trials.
 const MOST_TRIALS: usize = 10_000;
+/// The shortcuts take calls of fewer operands than this, as `Intrinsic::covered` has a bit for each.
+const OPERANDS: usize = 8;
 const FIRST_ID: usize = END_EXPLICIT + 1;
 
 pub fn add(table: &mut Table, language: &Language) {
@@ -27,7 +29,13 @@ pub fn add(table: &mut Table, language: &Language) {
     let Some(type_start) = packer.add(&trie) else { return };
     (table.type_start, table.steps) = (type_start, packer.steps.clone());
 
+    let mut by_head: HashMap<_, Vec<_>> = HashMap::default();
+    for (at, words) in common.iter().enumerate() {
+        let heads = table.conversions(words[0]).iter().map(|each| each.to).chain([words[0]]);
+        heads.for_each(|head| by_head.entry(head).or_default().push(at));
+    }
     let mut explorer = Explorer {
+        by_head,
         table,
         common: common.iter().map(|words| table.make(words)).collect(),
         fitting: HashMap::default(),
@@ -138,13 +146,12 @@ fn instances(
 struct Explorer<'a> {
     table: &'a Table,
     common: Vec<Type>,
+    /// The common types that start with a word, or convert to it.
+    by_head: HashMap<Word, Vec<usize>>,
     /// For a pattern, its place of conversion and its variables: the common types that it takes.
     fitting: HashMap<(u32, u8, u32), Rc<[usize]>>,
     results: IndexSet<Type, foldhash::fast::FixedState>,
 }
-
-/// The shortcuts take calls of fewer operands than this, as `Intrinsic::covered` has a bit for each.
-const OPERANDS: usize = 8;
 
 /// The calls of one intrinsic with one number of explicit template arguments and of arguments.
 struct Walk<'a> {
@@ -241,18 +248,16 @@ impl<'a> Explorer<'a> {
     fn fitting(&mut self, walk: &mut Walk, index: usize, row: &Overload) -> Rc<[usize]> {
         let (table, common) = (self.table, &self.common);
         let operand = operands(table, row).nth(index).expect("the row has the walk's counts");
-        let head = table.words(operand.pattern)[0];
         let fits = |&at: &usize| {
-            (types::as_variable(head).is_some()
-                || common[at].words().len() == 1
-                || common[at].words()[0] == head)
-                && {
-                    walk.set(index, common, at);
-                    Trial::new(walk.call(table, true), row).run_on(index..index + 1).is_ok()
-                }
+            walk.set(index, common, at);
+            Trial::new(walk.call(table, true), row).run_on(index..index + 1).is_ok()
         };
         let slot = self.fitting.entry((operand.pattern, operand.converts, row.variables));
-        slot.or_insert_with(|| (0..common.len()).filter(fits).collect()).clone()
+        let fitting = slot.or_insert_with(|| match table.words(operand.pattern)[0] {
+            head if types::as_variable(head).is_some() => (0..common.len()).filter(fits).collect(),
+            head => self.by_head.get(&head).into_iter().flatten().copied().filter(fits).collect(),
+        });
+        fitting.clone()
     }
 
     /// `rows` are those that take the walk's call if it is constant. No other takes it if it is not.
