@@ -300,6 +300,12 @@ impl Store for Arc<Revision> {
         self.read(path).err().is_none_or(|error| error.kind() != io::ErrorKind::NotFound)
     }
 
+    fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
+        let mut files = self.list(root, folder)?;
+        files.retain(|path| !inputs::is_companion(paths::file_name(path)));
+        Ok(files)
+    }
+
     fn list(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
         let whole = root.join(folder);
         let cannot_list = |error| Diagnostic::error(format!("cannot list `{folder}`: {error}"));

@@ -3,7 +3,8 @@
 use super::{Excluder, judged};
 use crate::base::{Diagnostic, Result, paths};
 use crate::conformance::{self, Case};
-use crate::def::{BINARY_OPERATORS, Overload, UNARY_OPERATORS, words};
+use crate::dawn::checkout::Checkout;
+use crate::def::{BINARY_OPERATORS, Overload, OverloadId, UNARY_OPERATORS, words};
 use crate::derive::{Language, Permutation, signature};
 use crate::output::plan::Subject;
 use crate::output::{self, Was};
@@ -62,39 +63,45 @@ pub fn is_test(path: &str) -> bool {
 /// The tests that a hash, or the end of a path, matches.
 pub fn tests<'a>(snapshot: &'a Snapshot, what: &str) -> Result<Vec<File<'a>>> {
     let only = Some(filter(what)?);
-    let checkout = snapshot.workspace.checkout.as_ref();
-    // The templates that are known to write tests are tried first, which saves walking their folder.
-    let listing = checkout.map(|checkout| {
-        let stems = checkout.shapes.keys();
-        let paths =
-            stems.flat_map(|stem| ["tera", "tmpl"].map(|ending| format!("{stem}.{ending}")));
-        Vec::from_iter(paths.filter(|path| snapshot.workspace.inputs.exists(path)))
-    });
-    let attempt = |names: Vec<&str>| {
-        let variation = Variation { listing: listing.clone(), ..Variation::focused(names) };
-        snapshot.trial(variation, &[Stage::Tests], only.clone()).ok()
+    let shortcut = match &snapshot.workspace.checkout {
+        Some(checkout) => overloads_with_hash(snapshot, checkout, what),
+        None => {
+            let operators = UNARY_OPERATORS.iter().chain(&BINARY_OPERATORS).map(|(name, _)| *name);
+            let is_named = |name: &&str| words(what).any(|it| it == conformance::folder(name));
+            Ok(Variation::focused(words(what).chain(operators.filter(is_named))))
+        }
     };
-    let has_outputs = |trial: &Trial| !trial.contents.outputs.is_empty();
-
-    let operators = UNARY_OPERATORS.iter().chain(BINARY_OPERATORS.iter()).map(|(name, _)| *name);
-    let operators = operators.filter(|name| words(what).any(|it| it == conformance::folder(name)));
-    let mut trial = attempt(words(what).chain(operators).collect());
-    if let Some(idle) = trial.as_ref().filter(|trial| checkout.is_some() && !has_outputs(trial)) {
-        let languages = concerned(snapshot, idle, "")?;
-        let named = languages.into_iter().flat_map(|language| {
-            let has_hash = |it: &Permutation| words(what).any(|word| *it.hash == *word);
-            let holds = move |&id: &_| {
-                language.permutations(id).is_ok_and(|all| all.kept.iter().any(has_hash))
-            };
-            language.builtin_overloads().filter(holds).map(|id| language.model[id].name())
-        });
-        trial = attempt(named.collect());
-    }
     // Only a run of everything can tell that nothing generates a file.
-    match trial.filter(has_outputs) {
-        Some(trial) => on_disk(snapshot, trial),
-        None => of_stage(snapshot, Stage::Tests, what),
+    match shortcut.and_then(|variation| snapshot.trial(variation, &[Stage::Tests], only)) {
+        Ok(trial) if !trial.contents.outputs.is_empty() => on_disk(snapshot, trial),
+        _ => of_stage(snapshot, Stage::Tests, what),
     }
+}
+
+/// A checkout with only the templates that are known to write tests, which saves walking their folder,
+/// and with only the overloads that have the hash in `what`.
+fn overloads_with_hash(snapshot: &Snapshot, checkout: &Checkout, what: &str) -> Result<Variation> {
+    let stems = checkout.shapes.keys();
+    let paths = stems.flat_map(|stem| ["tera", "tmpl"].map(|ending| format!("{stem}.{ending}")));
+    let listing = Some(paths.filter(|path| snapshot.workspace.inputs.exists(path)).collect());
+    let idle = Variation { listing, ..Variation::focused([]) };
+    let languages = concerned(snapshot, &snapshot.trial(idle.clone(), &[Stage::Tests], None)?, "")?;
+
+    let is_in_path = |name: &str| words(what).any(|word| word == name);
+    let found = languages.into_iter().flat_map(|language| {
+        let name = |id: OverloadId| &language.model[id].decl.name;
+        let is_any_named = language.builtin_overloads().any(|id| is_in_path(name(id).text()));
+        let has_hash = move |&id: &OverloadId| {
+            let mut kept = language.permutations(id).into_iter().flat_map(|all| &all.kept);
+            kept.any(|permutation| is_in_path(&permutation.hash))
+        };
+        let ids = language.builtin_overloads();
+        ids.filter(move |&id| !is_any_named || is_in_path(name(id).text()))
+            .filter(has_hash)
+            .map(name)
+    });
+    let (names, starts) = found.map(|name| (name.text().to_owned(), name.range().start)).unzip();
+    Ok(Variation { focus: Some(names), name_starts: Some(starts), ..idle })
 }
 
 /// The outputs and orphans of a stage that the end of a path matches.

@@ -4,12 +4,11 @@ mod trial;
 
 pub use trial::{Trial, Variation, blank, is_template};
 
-use crate::base::inputs::{Inputs, Store};
+use crate::base::inputs::{Inputs, Store, is_companion};
 use crate::base::{Diagnostics, Result, paths};
 use crate::dawn::targets::Targets;
 use crate::derive::Language;
 use crate::git::{Repository, Revision};
-use crate::output::COMPANION;
 use crate::project::LanguageEntry;
 use crate::workspace::{Overrides, Workspace};
 use rayon::prelude::*;
@@ -70,7 +69,7 @@ impl Snapshot {
         if new.revision.is_none() {
             found.extend(revision.edited_in_submodules()?);
         }
-        found.retain(|path| is_template(path) || !paths::to_slash(path).contains(COMPANION));
+        found.retain(|path| !is_companion(paths::file_name(&paths::to_slash(path))));
         // git passes over a file that it ignores, or is told to assume unchanged.
         let read = [before.files_read(), after.files_read()].concat().into_iter();
         found.extend(read.filter(|path| before.bytes(path).ok() != after.bytes(path).ok()));

@@ -2,9 +2,8 @@
 
 use super::{Loaded, Snapshot};
 use crate::base::inputs::{Inputs, Store};
-use crate::base::{Diagnostics, HashMap, HashSet, Result, paths};
+use crate::base::{Diagnostics, HashMap, HashSet, Result, Span, paths};
 use crate::def::syntax::{self, ast};
-use crate::output::COMPANION;
 use crate::output::plan::{Contents, Plan};
 use crate::project::Role;
 use crate::workspace::{Stage, Workspace};
@@ -21,6 +20,8 @@ pub struct Variation {
     /// The names of the only builtins, operators and constructors that are declared. Only the
     /// templates know which tests exist, and this gets their answer at a fraction of the cost.
     pub focus: Option<HashSet<String>>,
+    /// Narrows `focus` to the overloads whose names start at these bytes.
+    pub name_starts: Option<HashSet<usize>>,
     /// The only files that a folder seems to hold, which saves walking it.
     pub listing: Option<Vec<String>>,
     /// Other texts for some files.
@@ -124,9 +125,13 @@ impl Varied {
     fn blanked(&self, path: &Path, focus: &HashSet<String>) -> Option<Vec<u8>> {
         let source = self.original.inputs.source(path).ok()?;
         let mut text = source.text.clone().into_bytes();
+        let is_wanted = |name: &Span| {
+            let starts = self.variation.name_starts.as_ref();
+            focus.contains(name.text()) && starts.is_none_or(|it| it.contains(&name.range().start))
+        };
         for declaration in syntax::parse(&source, &mut Diagnostics::default()).declarations {
             if let ast::Declaration::Intrinsic(overload) = declaration
-                && !focus.contains(overload.name.text())
+                && !is_wanted(&overload.name)
             {
                 blank(&mut text[overload.span.range()]);
             }
@@ -148,7 +153,7 @@ impl Store for Arc<Varied> {
         edited.or_else(blanked).map_or_else(|| self.original.inputs.bytes(path), Ok)
     }
 
-    /// Without expectation files, which are most of a checkout and of no use to a trial.
+    /// A trial has no use for expectation files, which are most of a checkout.
     fn list(&self, _: &Path, folder: &str) -> Result<Vec<String>> {
         if let Some(files) = &self.variation.listing {
             return Ok(files
@@ -157,12 +162,7 @@ impl Store for Arc<Varied> {
                 .cloned()
                 .collect());
         }
-        let listing = self.original.inputs.list(folder)?;
-        let companion = memchr::memmem::Finder::new(COMPANION);
-        let is_kept = |path: &&String| {
-            companion.find(path.as_bytes()).is_none() || is_template(path.as_ref())
-        };
-        Ok(listing.iter().filter(is_kept).cloned().collect())
+        Ok(self.original.inputs.list_inputs(folder)?.to_vec())
     }
 }
 
