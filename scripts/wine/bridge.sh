@@ -20,5 +20,6 @@ if [[ $1 == rustc ]]; then
 fi
 for name in "${!GIT_@}"; do export "$name=$(for_linux "${!name}")"; done
 
+# shellcheck disable=SC2094 # Each redirection is a connection of its own.
 "${arguments[@]}" <"$peer" >"$peer" 2>"$peer"
 echo $? >"$peer"

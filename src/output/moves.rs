@@ -13,6 +13,13 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     patiently(|| fs::rename(from, to))
 }
 
+/// Changes the case of a name. Some disks ignore such a rename, so it goes by way of a third name.
+pub fn respell(from: &Path, to: &Path) -> io::Result<()> {
+    let between = from.with_added_extension("renaming");
+    rename(from, &between)?;
+    rename(&between, to).or_else(|_| rename(&between, from))
+}
+
 /// Puts `temporary` at `place`, with the permissions of the file that it replaces.
 pub fn replace(mut temporary: TempPath, place: &Path) -> io::Result<()> {
     let old = place.metadata().ok().map(|old| old.permissions());

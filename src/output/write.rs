@@ -75,7 +75,7 @@ fn respell_folders(comparison: &Comparison, deleted: &[&str]) {
         if let Some(found) = old.remove(&wanted.to_lowercase()).filter(|found| *found != wanted) {
             let [from, to] = [found, wanted].map(|folder| comparison.root.join(folder));
             if !from.is_symlink() && same_file::is_same_file(&from, &to).unwrap_or(false) {
-                _ = moves::rename(&from, &to);
+                _ = moves::respell(&from, &to);
             }
         }
     }

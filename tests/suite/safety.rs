@@ -288,7 +288,6 @@ const MANY_FILES: (&str, &str) = (
     "{{range Iterate 500}}{{WriteFile (print . \".h\") (Repeat \"text\\n\" 99)}}{{end}}",
 );
 
-#[cfg(unix)]
 #[test]
 fn several_runs_at_once() {
     let [alone, together] = [1, 4].map(|runs| {
