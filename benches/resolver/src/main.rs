@@ -101,8 +101,10 @@ fn main() {
             ("wgsl-types", time(&theirs, |call| black_box(&call.resolve()).is_ok())),
             ("Rust", time_rust!(plain, calls)),
             ("C++", time_cpp("plain", &calls)),
-            ("Rust, ten times the builtins", time_rust!(tenfold, spread)),
-            ("C++, ten times the builtins", time_cpp("tenfold", &spread)),
+            ("Rust, tenfold table", time_rust!(tenfold, calls)),
+            ("C++, tenfold table", time_cpp("tenfold", &calls)),
+            ("Rust, tenfold, all names used", time_rust!(tenfold, spread)),
+            ("C++, tenfold, all names used", time_cpp("tenfold", &spread)),
         ];
         println!("{} {title} calls", calls.len());
         for (name, (nanoseconds, resolved)) in rows {
