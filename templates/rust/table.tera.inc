@@ -16,7 +16,7 @@ pub static TABLE: Table = Table {
 {%- for list in resolver.records %}
     {{ list.name }}: rows!({{ list.row }}({{ list.fields | join(sep=", ") }})
 {%- for row in list.rows %}
-        [{{ row }}]
+        [{{ row }}]{% if list.comments %}  // {{ list.comments[loop.index0] | cpp_comment }}{% endif %}
 {%- endfor %}
     ),
 {%- endfor %}
@@ -34,7 +34,7 @@ pub static TABLE: Table = Table {
     ],
     intrinsics: rows!(Intrinsic(key, name, length, first, count, start, covered, form, has_const_parameter)
 {%- for row in resolver.intrinsics %}
-        [[{{ row.key }}], {{ row.numbers | join(sep=", ") }}, Form::{{ row.form }}, {{ row.has_const_parameter }}]
+        [[{{ row.key }}], {{ row.numbers | join(sep=", ") }}, Form::{{ row.form }}, {{ row.has_const_parameter }}]  // {{ row.comment | cpp_comment }}
 {%- endfor %}
     ),
     results: &[

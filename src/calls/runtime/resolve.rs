@@ -44,13 +44,26 @@ impl Table {
         if answer > SEARCH {
             let overload = &self.overloads[(intrinsic.first + (answer & 255)) as usize];
             // The shortcuts take it that each `@const` parameter has a constant argument.
-            if !intrinsic.has_const_parameter || has_constants(call, overload) {
+            if !intrinsic.has_const_parameter || self.has_constants(overload, arguments) {
                 let result = Returned::Known(&self.results[(answer >> 8) as usize - 1]);
                 return Ok(Resolved { call, overload, result });
             }
         } else if answer == 0 && is_covered {
             return Err(Refusal(call));
         }
+        self.resolve_by_search(callee, explicit, arguments, is_const)
+    }
+
+    /// It takes no `Call`, so that the shortcuts need not put theirs in memory.
+    #[inline(never)]
+    fn resolve_by_search<'a>(
+        &'a self,
+        callee: Callee,
+        explicit: &'a [Type],
+        arguments: &'a [Argument],
+        is_const: bool,
+    ) -> Result<Resolved<'a>, Refusal<'a>> {
+        let call = Call { table: self, callee, explicit, arguments, is_const };
         match search(call) {
             Verdict::Chosen(overload, result) => {
                 Ok(Resolved { call, overload, result: Returned::Built(result) })
@@ -58,11 +71,12 @@ impl Table {
             Verdict::Ambiguous | Verdict::NoMatch => Err(Refusal(call)),
         }
     }
-}
 
-fn has_constants(call: Call, overload: &Overload) -> bool {
-    let mut pairs = call.table.parameters(overload.parameters).iter().zip(call.arguments);
-    pairs.all(|(parameter, argument)| !parameter.is_const || argument.is_const())
+    #[inline]
+    fn has_constants(&self, overload: &Overload, arguments: &[Argument]) -> bool {
+        let mut pairs = self.parameters(overload.parameters).iter().zip(arguments);
+        pairs.all(|(parameter, argument)| !parameter.is_const || argument.is_const())
+    }
 }
 
 pub enum Verdict<'a> {
@@ -72,7 +86,6 @@ pub enum Verdict<'a> {
 }
 
 /// Tries every overload.
-#[inline(never)]
 pub fn search(call: Call<'_>) -> Verdict<'_> {
     let overloads = call.table.overloads(call.callee).iter();
     choose(call, overloads.filter(|overload| call.has_counts_of(overload)))

@@ -1,6 +1,7 @@
 //! The resolver's table as the literals that C++ and Rust share.
 
-use crate::calls::runtime::table::{Table, Test};
+use crate::calls::runtime::print::Notation;
+use crate::calls::runtime::table::{Callee, Table, Test};
 use crate::calls::runtime::types::{Type, Word};
 use crate::view::Text;
 use serde::Serialize;
@@ -26,6 +27,8 @@ struct Records {
     row: &'static str,
     fields: &'static [&'static str],
     rows: Vec<String>,
+    /// What each row is, for readers. Most lists have none.
+    comments: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +50,7 @@ struct IntrinsicRow {
     numbers: [u32; 6],
     form: String,
     has_const_parameter: bool,
+    comment: Text,
 }
 
 #[derive(Serialize)]
@@ -70,11 +74,12 @@ pub fn lines(numbers: &[u32]) -> Vec<String> {
 impl Rows {
     pub fn of(table: &Table) -> Self {
         macro_rules! records {
-            ($($list:ident: $row:ident($($field:ident)*))*) => {vec![$(Records {
+            ($($list:ident: $row:ident($($field:ident)*) $comments:expr;)*) => {vec![$(Records {
                 name: stringify!($list),
                 row: stringify!($row),
                 fields: &[$(stringify!($field)),*],
                 rows: table.$list.iter().map(|row| [$(row.$field.to_string()),*].join(", ")).collect(),
+                comments: $comments,
             }),*]};
         }
         macro_rules! numbers {
@@ -87,18 +92,20 @@ impl Rows {
             numbers: [row.name, row.length, row.first, row.count, row.start, row.covered.into()],
             form: format!("{:?}", row.form),
             has_const_parameter: row.has_const_parameter,
+            comment: table.text(row.name).into(),
         });
         Self {
             texts: table.texts.clone(),
             records: records! {
                 symbols: Symbol(name display word kind arguments meaning conversions inner)
-                conversions: Conversion(to rank)
-                variables: Variable(name kind test label)
-                parameters: Parameter(name pattern converts is_const attributes)
-                attributes: Attribute(name value)
-                limits: Limit(parameter contains uses returns stages)
+                    table.symbols.iter().map(|row| table.text(row.name).into()).collect();
+                conversions: Conversion(to rank) vec![];
+                variables: Variable(name kind test label) vec![];
+                parameters: Parameter(name pattern converts is_const attributes) vec![];
+                attributes: Attribute(name value) vec![];
+                limits: Limit(parameter contains uses returns stages) vec![];
                 overloads: Overload(index explicit_count templates parameters result variables flags
-                    stages limits attributes evaluator)
+                    stages limits attributes evaluator) signatures(table);
             },
             numbers: numbers!(words slots kinds stages steps),
             tests: table.tests.iter().map(test_row).collect(),
@@ -107,6 +114,12 @@ impl Rows {
             type_start: table.type_start,
         }
     }
+}
+
+fn signatures(table: &Table) -> Vec<String> {
+    let printer = table.printer(Notation::Definition);
+    let of = |callee| table.overloads(callee).iter().map(move |row| printer.signature(callee, row));
+    (0..table.intrinsics.len() as u32).map(Callee).flat_map(of).collect()
 }
 
 fn test_row(test: &Test) -> TestRow {

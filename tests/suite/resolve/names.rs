@@ -20,6 +20,8 @@ type Type
 /// <b>{{ bold }}</b> [link] http://example.com
 fn self(mut: Self) -> int
 fn ALL(int)
+@display(\"*/ \u{202e} ??/\") type plain
+fn copy[T: plain](T)
 fn _2(größe) -> _9
 fn name[N: num, S: self, T](loop<N, S, T>) -> T
 @note(\"a \\\\ ??/ */ \u{202e}é\") fn NULL(@note(\"\t\") x: Type) -> int
@@ -27,6 +29,7 @@ fn name[N: num, S: self, T](loop<N, S, T>) -> T
 
 const RULES: &str = r#"
 attributes.note = { takes = "text" }
+expand.plain = "int | größe"
 aliases = { "Int" = "int", "INT" = "int", "super<T, t>" = "loop<2, ALL, T>" }
 
 [groups]
