@@ -180,6 +180,8 @@ struct Call {
 Type Apply(uint32_t word, Span<Type> arguments);
 }  // namespace detail
 
+class Resolution;
+
 /// The overload that a call resolved to.
 class Resolved {
   public:
@@ -213,13 +215,13 @@ class Resolved {
 
   private:
     friend class Resolution;
-    Resolved(const detail::Call& call, const detail::Overload* overload, const Type* known)
-        : call_(call), overload_(overload), known_(known) {}
+    friend Resolution Resolve(Callee, Span<Type>, Span<Argument>);
+    explicit Resolved(const detail::Call& call) : call_(call) {}
 
     detail::Call call_;
-    const detail::Overload* overload_;
+    const detail::Overload* overload_ = nullptr;
     /// The result is one of these. The first spares a shortcut the copy of a type.
-    const Type* known_;
+    const Type* known_ = nullptr;
     std::optional<Type> built_;
 };
 
@@ -245,11 +247,7 @@ class Resolution {
 
   private:
     friend Resolution Resolve(Callee, Span<Type>, Span<Argument>);
-    /// By a shortcut.
-    Resolution(const detail::Call& call, const detail::Overload* overload, const Type* result)
-        : resolved_(call, overload, result) {}
-    /// By trying every overload.
-    explicit Resolution(const detail::Call& call);
+    explicit Resolution(const detail::Call& call) : resolved_(call) {}
 
     Resolved resolved_;
 };

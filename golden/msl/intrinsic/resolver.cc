@@ -308,24 +308,23 @@ Resolution Resolve(Callee callee, Span<Type> explicits, Span<Argument> arguments
         is_covered &= argument.GetType().id != 0;
         is_const &= argument.IsConst();
     }
-    const detail::Call call{callee, explicits, arguments, is_const};
+    Resolution resolution({callee, explicits, arguments, is_const});
+    Resolved& chosen = resolution.resolved_;
     const uint32_t answer = detail::Step(state, is_const ? kEndConstant : kEndRuntime);
     if (answer > kSearch) {
-        const detail::Overload& overload = kTable.overloads[row.first + (answer & 255)];
+        chosen.overload_ = &kTable.overloads[row.first + (answer & 255)];
+        chosen.known_ = &kTable.results[(answer >> 8) - 1];
         // The shortcuts take it that each `@const` parameter has a constant argument.
-        if (!row.has_const_parameter || detail::HasConstants(call, overload)) {
-            return {call, &overload, &kTable.results[(answer >> 8) - 1]};
+        if (!row.has_const_parameter || detail::HasConstants(chosen.call_, *chosen.overload_)) {
+            return resolution;
         }
     } else if (answer == 0 && is_covered) {
-        return {call, nullptr, nullptr};
+        return resolution;
     }
-    return Resolution(call);
-}
-
-Resolution::Resolution(const detail::Call& call) : resolved_(call, nullptr, nullptr) {
-    const detail::Verdict verdict = detail::Search(call);
-    resolved_.overload_ = verdict.overload;
-    resolved_.built_ = verdict.result;
+    const detail::Verdict verdict = detail::Search(chosen.call_);
+    chosen.overload_ = verdict.overload;
+    chosen.built_ = verdict.result;
+    return resolution;
 }
 
 bool Resolution::IsAmbiguous() const {

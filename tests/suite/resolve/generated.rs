@@ -55,20 +55,23 @@ fn check_language(sandbox: &Sandbox) -> usize {
     assert!((RANDOM_CALLS / 10..RANDOM_CALLS * 9 / 10).contains(&refused), "{refused} are refused");
     for (permutation, line) in permutations.iter().zip(&rust[changed..]) {
         let own = (&*without_aliases(permutation.result), permutation.stages);
-        assert_eq!((field(line, 0), field(line, 2)), own, "on {}", permutation.call);
+        assert_eq!(
+            (&*without_aliases(field(line, 0)), field(line, 2)),
+            own,
+            "on {}",
+            permutation.call
+        );
     }
     #[cfg(feature = "judges")]
     cpp::assert_describes(sandbox, &calls[..changed], &rust);
     permutations.len()
 }
 
-macro_rules! bundled {
-    ($($language:ident)*) => {$(
+macro_rules! test_each {
+    ($check:ident: $($language:ident)*) => {$(
         #[test]
         fn $language() {
-            let name = stringify!($language);
-            let files = [("any.def", &*format!("import \"{name}\""))];
-            assert!(check_language(&generate(&files, "any.def", &format!("extends = '{name}'"))) > 700);
+            $check(stringify!($language));
         }
     )*};
 }
@@ -76,7 +79,12 @@ macro_rules! bundled {
 mod bundled_permutations_resolve_and_the_resolvers_agree {
     use super::*;
 
-    bundled!(wgsl glsl hlsl msl spirv);
+    fn check(name: &str) {
+        let files = [("any.def", &*format!("import \"{name}\""))];
+        assert!(check_language(&generate(&files, "any.def", &format!("extends = '{name}'"))) > 700);
+    }
+
+    test_each!(check: wgsl glsl hlsl msl spirv);
 }
 
 /// Each `.def` file of Dawn's tip, by its path there.
@@ -90,14 +98,17 @@ pub fn dawns_definitions() -> Vec<(String, String)> {
 }
 
 #[cfg(feature = "dawn")]
-#[test]
-fn dawns_permutations_resolve_and_the_resolvers_agree() {
-    let files = dawns_definitions();
-    let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
-    for name in ["core", "wgsl", "glsl", "hlsl", "msl", "spirv"] {
+mod dawns_permutations_resolve_and_the_resolvers_agree {
+    use super::*;
+
+    fn check(name: &str) {
+        let files = dawns_definitions();
+        let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
         let def = format!("src/tint/lang/{name}/{name}.def");
         assert!(check_language(&generate(&files, &def, &format!("extends = '{name}'"))) > 1400);
     }
+
+    test_each!(check: core wgsl glsl hlsl msl spirv);
 }
 
 /// The examples on golden/, built by the commands in their comments.
