@@ -13,6 +13,7 @@ mod generate;
 mod judges;
 mod lint;
 mod lsp;
+mod manual;
 mod ownership;
 mod platforms;
 mod properties;

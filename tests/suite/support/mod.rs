@@ -1,6 +1,7 @@
 //! A scratch folder in which to run the binary.
 
 pub mod builds_page;
+pub mod page;
 
 use std::collections::BTreeMap;
 use std::fs;
