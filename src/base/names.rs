@@ -38,6 +38,11 @@ pub fn matches(glob: &str, name: &str) -> bool {
 
 /// The known name that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(word, &mut known.into_iter())
+}
+
+/// Compiled once, not for each of the many callers.
+fn closest_of<'a>(word: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORD: usize = 100;
     if word.len() > LONGEST_WORD {
         return None;
@@ -45,7 +50,6 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let lower = word.to_lowercase();
     let allowed = word.len().div_ceil(3).min(word.len().saturating_sub(1));
     known
-        .into_iter()
         .filter(|name| *name != word && name.len().abs_diff(word.len()) <= allowed)
         .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)

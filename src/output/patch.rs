@@ -4,7 +4,7 @@
 use super::{Comparison, Licence, Orphan, Was};
 use crate::base::{Diagnostic, Result, paths};
 use rayon::prelude::*;
-use similar::algorithms::{Capture, Compact, Replace, patience};
+use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{ChangeTag, DiffOp};
 use std::time::{Duration, Instant};
@@ -15,8 +15,7 @@ pub fn edits(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
     let deadline = Some(Instant::now() + Duration::from_millis(200));
     let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
     // Naming the one algorithm keeps the others out of the build.
-    let Ok(()) =
-        patience::diff_deadline(&mut edits, old, 0..old.len(), new, 0..new.len(), deadline);
+    let Ok(()) = myers::diff_deadline(&mut edits, old, 0..old.len(), new, 0..new.len(), deadline);
     edits.into_inner().into_inner().into_ops()
 }
 
