@@ -13,7 +13,7 @@ use crate::derive::Language;
 use crate::output::header::Header;
 use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
 use crate::output::plan::{Output, Plan, Remark, Subject};
-use crate::project::Project;
+use crate::project::{Project, bundled};
 use crate::view::test::TestViews;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -38,6 +38,7 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
         return Ok(());
     }
     let (template, extension) = settings(language, set)?;
+    refuse_excerpt(project, language)?;
     let of_tests = language.rules.tests.as_ref().map_or("//", |tests| &tests.body.comment);
     let comment = language.rules.conformance.comment.as_deref().unwrap_or(of_tests);
     let writer = Writer {
@@ -108,6 +109,29 @@ fn settings<'a>(language: &'a Language, set: &TemplateSet) -> Result<(String, &'
     let template = rules.template.as_deref().ok_or_else(|| needs("template"))?;
     let extension = rules.extension.as_deref().ok_or_else(|| needs("extension"))?;
     Ok((test_template(set, template, at)?, extension))
+}
+
+/// Bundled rules call their own definitions complete. That holds for an edited copy, but not for a
+/// file with a few builtins that only has the language's name, as the starter does.
+fn refuse_excerpt(project: &Project, language: &Language) -> Result<()> {
+    let rules = language.rules.conformance.at.as_ref().map(|at| at.source.path.as_str());
+    let whole = rules.and_then(|path| bundled::at(&path.replace(".rules.toml", ".def")));
+    let Some(whole) = whole else { return Ok(()) };
+    let whole = project.load_path(&whole.path)?;
+    let [own, all] = [language, whole].map(|it| it.model.overloads.len());
+    if 2 * own >= all {
+        return Ok(());
+    }
+    let name = &whole.name;
+    Err(Diagnostic::error(format!(
+        "the output `conformance` needs complete definitions, and these have {} where the bundled `{name}` has {all}",
+        names::count(own, "overload")
+    ))
+    .note("a call that is valid but not declared would get a test that demands its refusal")
+    .help(format!(
+        "use `def = \"{name}\"`; or, for a smaller language, write rules with `extends = \"{name}\"` and `complete = true` under `[conformance]`"
+    ))
+    .into())
 }
 
 fn path(verdict: Verdict, builtin: &str, hash: &str, extension: &str) -> String {

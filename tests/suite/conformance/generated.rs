@@ -199,6 +199,16 @@ fn the_rules_must_call_the_definitions_complete_and_say_how_to_write_a_test() {
 }
 
 #[test]
+fn a_few_builtins_do_not_pass_for_the_whole_of_a_bundled_language() {
+    let (starter, render) = (Sandbox::with(&[]), "render wgsl --outputs conformance --out out");
+    starter.run("init").exits(0);
+    starter.run(render).exits(2).says("have 3 overloads where the bundled `wgsl` has");
+    starter.write("defs/wgsl.rules.toml", "extends = 'wgsl'\n[conformance]\ncomplete = true\n");
+    starter.run(render).exits(0);
+    assert!(starter.has("out/tests/reject/abs"));
+}
+
+#[test]
 fn an_overload_without_a_test_is_reported() {
     let sandbox = project();
     sandbox.edit("toy.def", "fn root", "fn all[N: num](vec<N, flag>)\nfn root");
