@@ -44,13 +44,13 @@ impl Page {
             match label.split([' ', '=']).collect::<Vec<_>>()[..] {
                 [_, "file", path] => sandbox.write(path, text),
                 [_, "append", path] => sandbox.write(path, sandbox.read(path) + text),
-                [_, "excerpt", path] => assert_shows(text, &sandbox.read(path), path, true),
+                
                 ["diff", "edit", path] => sandbox.edit(path, &side(text, '-'), &side(text, '+')),
                 ["console"] => {
                     for step in format!("\n{text}").split("\n$ ").skip(1) {
                         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                         if let Some(printed) = printed(command, sandbox) {
-                            assert_shows(shown, &printed, command, false);
+                            assert_shows(shown, &printed, command);
                             commands += 1;
                         }
                     }
@@ -68,11 +68,9 @@ fn side(diff: &str, sign: char) -> String {
 }
 
 #[track_caller]
-fn assert_shows(shown: &str, whole: &str, of: &str, is_excerpt: bool) {
-    let cut = if is_excerpt { "...\n" } else { "" };
-    let pattern = format!("{cut}{}\n{cut}", shown.trim_end());
-    let (pattern, lines): (Vec<_>, Vec<_>) =
-        (pattern.trim_end().lines().collect(), whole.trim_end().lines().collect());
+fn assert_shows(shown: &str, whole: &str, of: &str) {
+ let (pattern, lines): (Vec<_>, Vec<_>) =
+        (shown.trim_end().lines().collect(), whole.trim_end().lines().collect());
     assert!(fits(&pattern, &lines), "for `{of}`, the page shows:\n{shown}\nbut it is:\n{whole}");
 }
 
@@ -98,6 +96,9 @@ fn printed(command: &str, sandbox: &Sandbox) -> Option<String> {
         ["g++", ..] => Run::of(sandbox.command("sh").args(["-c", command])).all(),
         [own, ..] if own.starts_with("./") => run(sandbox.path(own).to_str().unwrap()),
         ["cat", path] => sandbox.read(path),
+        ["grep", "-m1", words, path] => {
+            sandbox.read(path).lines().find(|line| line.contains(words)).unwrap_or_default().into()
+        }
         ["tail", "-n", count, path] => {
             let text = sandbox.read(path);
             let lines: Vec<_> = text.lines().collect();
