@@ -114,7 +114,7 @@ fn settings<'a>(language: &'a Language, set: &TemplateSet) -> Result<(String, &'
 /// Bundled rules call their own definitions complete. That holds for an edited copy, but not for a
 /// file with a few builtins that only has the language's name, as the starter does.
 fn refuse_excerpt(project: &Project, language: &Language) -> Result<()> {
-    let rules = language.rules.conformance.at.as_ref().map(|at| at.source.path.as_str());
+    let rules = language.rules.conformance.at.as_ref().map(|at| at.source().path.as_str());
     let whole = rules.and_then(|path| bundled::at(&path.replace(".rules.toml", ".def")));
     let Some(whole) = whole else { return Ok(()) };
     let whole = project.load_path(&whole.path)?;
