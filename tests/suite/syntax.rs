@@ -1,19 +1,18 @@
 //! What a `.def` file can say beyond Dawn's: doc comments, attributes and stages that the rules
 //! declare, literal numbers, and matchers made of matchers.
 
+use crate::support::page::Page;
 use crate::support::{DEFGEN, Run, Sandbox};
 use serde_json::{Value, json};
 
-const MANUAL: &str = include_str!("../../docs/def-language.md");
-
-fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
-    MANUAL.split("```").filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+fn manual() -> Page {
+    Page::at("docs/def-language.md")
 }
 
 /// Every example of the manual as one language, and then `more`.
 fn shapes(more: &str) -> Sandbox {
-    let def = blocks("def").collect::<String>() + more;
-    Sandbox::with(&[("shapes.def", &def), ("shapes.rules.toml", blocks("toml").next().unwrap())])
+    let def = manual().blocks("def").collect::<String>() + more;
+    Sandbox::with(&[("shapes.def", &def), ("shapes.rules.toml", &manual().block("toml"))])
 }
 
 fn dump(files: &Sandbox) -> Value {
@@ -31,9 +30,9 @@ fn resolve(files: &Sandbox, call: &str) -> Run {
 
 #[test]
 fn the_first_example_prints_what_the_manual_shows() {
-    let (command, output) = blocks("console").next().unwrap().split_once('\n').unwrap();
-    let files = Sandbox::with(&[("shapes.def", blocks("def").next().unwrap())]);
-    assert_eq!(resolve(&files, command.split('\'').nth(1).unwrap()).exits(0).stdout, output);
+    manual()
+        .until("Declarations")
+        .follow(&Sandbox::with(&[("shapes.def", &manual().block("def"))]));
 }
 
 #[test]

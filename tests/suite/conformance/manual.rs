@@ -1,16 +1,10 @@
 //! What the manual shows of conformance tests.
 
 use crate::bundled::naga_command;
+use crate::support::page::Page;
 use crate::support::{DEFGEN, Run, Sandbox};
 
 const PAGE: &str = include_str!("../../../docs/conformance.md");
-
-/// The first block of code in this language.
-fn block(language: &str) -> String {
-    let page = PAGE.replace('\r', "");
-    let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
-    rest.split_once("```").unwrap().0.into()
-}
 
 /// Each shader that naga gets wrong, with whether the specification accepts it.
 pub fn disagreements_with_naga() -> Vec<(&'static str, bool)> {
@@ -34,9 +28,9 @@ fn the_checker_of_the_guide_passes_its_tests_until_the_language_changes() {
     let (sandbox, file) = (Sandbox::with(&[]), |name| format!("{GLOW}/{name}"));
     sandbox.copy(GLOW);
     sandbox.edit(&file("defgen.toml"), "outputs = [", "outputs = [\"conformance\", ");
-    let rules = file("defs/glow.rules.toml");
-    sandbox.write(&rules, sandbox.read(&rules) + &block("toml"));
-    sandbox.write(&file("templates/tests/call.tera"), block("jinja"));
+    let (page, rules) = (Page::at("docs/conformance.md"), file("defs/glow.rules.toml"));
+    sandbox.write(&rules, sandbox.read(&rules) + &page.block("toml"));
+    sandbox.write(&file("templates/tests/call.tera"), page.block("jinja"));
     let run = |program, arguments: &str| {
         Run::of(sandbox.command(program).current_dir(sandbox.path(GLOW)).args(arguments.split(' ')))
     };

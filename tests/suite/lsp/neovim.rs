@@ -6,9 +6,8 @@ use std::path::Path;
 
 #[test]
 fn neovim_performs_each_feature() {
-    let manual = include_str!("../../../docs/editors.md");
-    let (setup, _) = manual.split_once("```lua\n").unwrap().1.split_once("```").unwrap();
-    let (files, home) = (project(), Sandbox::with(&[("init.lua", setup)]));
+    let setup = crate::support::page::Page::at("docs/editors.md").block("lua");
+    let (files, home) = (project(), Sandbox::with(&[("init.lua", &setup)]));
     home.write("features.lua", include_str!("features.lua"));
     files.write("windows.def", "LIBRARY scales\r\nEXPORTS\r\n  weigh @1\r\n");
     home.write("lone.def", "/* 🎨 */ type gram\r\n/* 🎨 */ fn f(gram, grem)\r\n");

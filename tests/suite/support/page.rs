@@ -8,7 +8,7 @@ pub struct Page(pub String);
 impl Page {
     /// `path` starts at the repository.
     pub fn at(path: &str) -> Self {
-        Self(std::fs::read_to_string(Path::new(REPOSITORY).join(path)).unwrap())
+        Self(std::fs::read_to_string(Path::new(REPOSITORY).join(path)).unwrap().replace('\r', ""))
     }
 
     /// The page from a heading on.
@@ -44,7 +44,7 @@ impl Page {
             match label.split([' ', '=']).collect::<Vec<_>>()[..] {
                 [_, "file", path] => sandbox.write(path, text),
                 [_, "append", path] => sandbox.write(path, sandbox.read(path) + text),
-                
+
                 ["diff", "edit", path] => sandbox.edit(path, &side(text, '-'), &side(text, '+')),
                 ["console"] => {
                     for step in format!("\n{text}").split("\n$ ").skip(1) {
@@ -69,7 +69,7 @@ fn side(diff: &str, sign: char) -> String {
 
 #[track_caller]
 fn assert_shows(shown: &str, whole: &str, of: &str) {
- let (pattern, lines): (Vec<_>, Vec<_>) =
+    let (pattern, lines): (Vec<_>, Vec<_>) =
         (shown.trim_end().lines().collect(), whole.trim_end().lines().collect());
     assert!(fits(&pattern, &lines), "for `{of}`, the page shows:\n{shown}\nbut it is:\n{whole}");
 }

@@ -2,46 +2,10 @@
 
 use super::{SCALES, rendered};
 use crate::support::Sandbox;
+use crate::support::page::Page;
 
 const TEMPLATES: &str = include_str!("../../../docs/templates.md");
 const PROJECTS: &str = include_str!("../../../docs/projects.md");
-
-/// Saves each block that names a file, and runs each `console` block, which must show what is printed.
-fn follow(page: &str, sandbox: &Sandbox) {
-    for block in page.split("```").skip(1).step_by(2) {
-        let (label, text) = block.split_once('\n').unwrap();
-        match label.split([' ', '=']).collect::<Vec<_>>()[..] {
-            [_, "file", path] => sandbox.write(path, text),
-            [_, "append", path] => sandbox.write(path, sandbox.read(path) + text),
-            ["console"] => text.split("$ ").skip(1).for_each(|step| {
-                let (command, shown) = step.split_once('\n').unwrap();
-                assert_eq!(printed(command, sandbox).trim_end(), shown.trim_end(), "{command}");
-            }),
-            _ => panic!("nothing runs this block: {block}"),
-        }
-    }
-}
-
-fn printed(command: &str, sandbox: &Sandbox) -> String {
-    let listing = |folder: &str| {
-        let entries = sandbox.path(folder).read_dir().unwrap();
-        let mut names =
-            Vec::from_iter(entries.map(|it| it.unwrap().file_name().display().to_string()));
-        names.sort();
-        names.join("  ") + "\n"
-    };
-    match command.split(' ').collect::<Vec<_>>()[..] {
-        ["defgen", ref arguments @ ..] => sandbox.run(&arguments.join(" ")).all(),
-        ["cat", path] => sandbox.read(path),
-        ["ls", folder] => listing(folder),
-        ["tail", "-n", count, path] => {
-            let text = sandbox.read(path);
-            let lines: Vec<_> = text.lines().collect();
-            lines[lines.len() - count.parse::<usize>().unwrap()..].join("\n")
-        }
-        _ => panic!("cannot run {command}"),
-    }
-}
 
 /// The rows of the first table after `lead`, each of which is two code spans.
 fn pairs(lead: &str) -> Vec<(String, &'static str)> {
@@ -56,9 +20,9 @@ fn pairs(lead: &str) -> Vec<(String, &'static str)> {
 
 #[test]
 fn the_examples_show_what_happens() {
-    follow(TEMPLATES, &Sandbox::with(&[]));
-    follow(PROJECTS, &Sandbox::with(&[]));
-    follow(include_str!("../../../docs/go-templates.md"), &Sandbox::checkout(&[]));
+    Page::at("docs/templates.md").follow(&Sandbox::with(&[]));
+    Page::at("docs/projects.md").follow(&Sandbox::with(&[]));
+    Page::at("docs/go-templates.md").follow(&Sandbox::checkout(&[]));
 }
 
 #[test]
