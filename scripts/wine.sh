@@ -20,6 +20,8 @@ for name in git gn rustc; do
   x86_64-w64-mingw32-gcc -o "$wine_folder/$name.exe" -DPROGRAM="\"$name\"" scripts/wine/bridge.c -lshlwapi -lws2_32
 done
 export BRIDGE_SH=$PWD/scripts/wine/bridge.sh
+# Wine's temporary folder lies in this repository, which git must not find from there.
+export GIT_CEILING_DIRECTORIES=$WINEPREFIX
 
 export RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 exec cargo "$1" -Zbuild-std=std,panic_unwind --target x86_64-pc-windows-gnu --target-dir "$wine_folder" "${@:2}"
