@@ -100,7 +100,7 @@ fn matchers_of_matchers_hold_each_option_once_in_any_order() {
 
 #[test]
 fn each_misuse_is_one_error_with_its_place() {
-    let line = blocks("def").flat_map(str::lines).count() + 1;
+    let line = manual().blocks("def").flat_map(str::lines).count() + 1;
     for (more, column, message) in [
         ("@sinse(2) fn f()", 2, "did you mean `since`"),
         ("@out fn f()", 2, "`@out` is not an attribute of a function"),
