@@ -6,7 +6,7 @@ shift
 for_linux() {
   if [[ $1 == [A-Z]:[\\/]* ]]; then
     local path=${1//\\//}
-    echo "$WINEPREFIX/dosdevices/${path,}"
+    realpath -m "$WINEPREFIX/dosdevices/${path,}"
   else
     printf '%s\n' "$1"
   fi
