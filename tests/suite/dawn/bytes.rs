@@ -2,6 +2,7 @@
 
 use super::tree::{self, TIP, git};
 use crate::support::Sandbox;
+use std::collections::BTreeSet;
 use std::fs;
 
 /// The tracked files with the banner of Dawn's tool, in the folders that it writes.
@@ -50,10 +51,12 @@ fn the_first_commit_of_each_era_is_known_and_current() {
     for (position, era) in eras.iter().enumerate() {
         let [name, commit] = ["name", "commit"].map(|key| era[key].as_str().unwrap());
         tree::go_to(tree.root(), commit);
-        // clang-format takes many seconds, so only the first and last eras that have it run it.
-        let is_formatted = eras[..position].iter().any(|newer| newer.get("formatter").is_some());
-        let skips_sources = is_formatted && position + 1 < eras.len();
-        for stage in if skips_sources { &["tests", "build"][..] } else { &[""] } {
+        // Each change is checked on both of its sides, and the oldest era whole.
+        let sides =
+            eras[position..].iter().take(2).filter_map(|era| era.get("differs_in")?.as_str());
+        let stages: BTreeSet<&str> =
+            if position + 1 == eras.len() { ["all"].into() } else { sides.collect() };
+        for stage in stages {
             let run = tree.run(&format!("{stage} --check-stale -v"));
             assert_eq!(run.status, Some(0), "{name}: {}", run.all());
             run.says(&format!("era {name}\n"));
