@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -154,15 +155,19 @@ def ratios(tree: Path, peer: Path, defgen: Path, scratch: Path, times: int) -> N
     show("`tests`, written from nothing", old, new, None)
 
 
-def multiplied(definitions: str, factor: int) -> str:
-    """With copies of every function. Each has a further parameter, so that tables cannot share it."""
-    functions = FUNCTION.findall(re.sub(r"//.*", "", definitions))
-    return definitions + "".join(
-        f"\n{before.strip()} {name}Copy{copy}{opening}copy{copy}: bool"
-        f"{'' if rest.startswith(')') else ', '}{rest}"
-        for copy in range(1, factor)
-        for before, name, opening, rest in functions
-    )
+def multiplied(definitions: str, factor: int, clashes: Counter[str]) -> str:
+    """With copies of every function. Each has a further parameter, so that no table can share it."""
+    copies = []
+    for copy in range(1, factor):
+        for before, name, opening, rest in FUNCTION.findall(
+            re.sub(r"//.*", "", definitions)
+        ):
+            name += f"Copy{copy}"
+            parameter = (
+                f"copy{copy}{'x' * clashes[name]}: bool{'' if rest[0] == ')' else ', '}"
+            )
+            copies.append(f"{before.strip()} {name}{opening}{parameter}{rest}\n")
+    return "\n".join([definitions, *copies])
 
 
 def make_checkout(tree: Path, checkout: Path, factor: int, defgen: Path) -> None:
@@ -177,11 +182,22 @@ def make_checkout(tree: Path, checkout: Path, factor: int, defgen: Path) -> None
         for folder in ("lang", "utils"):
             place = checkout / f"src/tint/copy{copy}/{folder}"
             shutil.copytree(tree / "src/tint" / folder, place, ignore=no_sources)
-    for file in (WGSL, CORE):
-        (checkout / file).write_text(
-            multiplied((tree / file).read_text(), factor) + "\n"
+    # Among so many tests, some hashes clash by chance. Another name for a parameter mends that.
+    clashes: Counter[str] = Counter()
+    while True:
+        for file in (WGSL, CORE):
+            (checkout / file).write_text(
+                multiplied((tree / file).read_text(), factor, clashes)
+            )
+        done = subprocess.run(
+            [defgen], cwd=checkout, capture_output=True, text=True, check=False
         )
-    Run([defgen], checkout).measure()
+        if not done.returncode:
+            break
+        clashing = set(
+            re.findall(r"both tests would be `\S*/(\w+Copy\d+)/", done.stderr)
+        )
+        clashes.update(clashing or sys.exit(done.stderr))
     git(checkout, "init", "--quiet")
     git(checkout, "add", ".")
     identity = ["-c", "user.name=benchmark", "-c", "user.email=", "-c", "gc.auto=0"]
