@@ -16,7 +16,7 @@ mkdir -p "$drive_c/windows/system32" "$drive_c${PWD%/*}"
 ln -sfn "$PWD" "$drive_c$PWD"
 
 x86_64-w64-mingw32-gcc -shared -o "$drive_c/windows/system32/bcryptprimitives.dll" scripts/wine/random.c
-for name in git gn rustc rustfmt; do
+for name in git gn rustc rustdoc rustfmt; do
   x86_64-w64-mingw32-gcc -o "$wine_folder/$name.exe" -DPROGRAM="\"$name\"" scripts/wine/bridge.c -lshlwapi -lws2_32
 done
 export BRIDGE_SH=$PWD/scripts/wine/bridge.sh
