@@ -85,11 +85,12 @@ impl Gap {
 
     /// A file in any format, which lists most entries in some spelling.
     pub fn in_text(source: &Arc<Source>, of: &Enum, change: &Change) -> Option<Self> {
-        let pieces = source.text.split_inclusive(['"', '(', ')', '\n']).scan(0, |start, piece| {
-            let range = *start..*start + piece.len();
-            *start = range.end;
-            Some((key(piece), range))
-        });
+        let pieces =
+            source.text.split_inclusive(['"', '(', ')', ',', '\n']).scan(0, |start, piece| {
+                let range = *start..*start + piece.len();
+                *start = range.end;
+                Some((key(piece), range))
+            });
         let (mut named, mut last) = (HashSet::default(), 0..0);
         for (index, range) in pieces.filter_map(|(key, at)| Some((of.find(&key, Tie::Copy)?, at))) {
             if named.insert(index) {

@@ -97,6 +97,8 @@ pub enum Counted {
 pub struct Syntax {
     pub parser: String,
     pub knows_implicit: String,
+    pub resolver: String,
+    pub names_constants: String,
     pub stages: Vec<String>,
 }
 

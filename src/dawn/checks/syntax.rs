@@ -13,7 +13,10 @@ const ODD_SPACES: [char; 4] = ['\u{b}', '\u{c}', '\u{a0}', '\u{feff}'];
 pub fn check(inputs: &Inputs, focus: &[&Language]) -> Result<Vec<Finding>> {
     let Some(parser) = inputs.optional(&KNOWN.syntax.parser, None)? else { return Ok(Vec::new()) };
     let knows_implicit = parser.text.contains(&KNOWN.syntax.knows_implicit);
-    let mut checker = Checker { inputs, knows_implicit, findings: Vec::new() };
+    let resolver = inputs.optional(&KNOWN.syntax.resolver, None)?;
+    let names_constants =
+        resolver.is_some_and(|it| it.text.contains(&KNOWN.syntax.names_constants));
+    let mut checker = Checker { inputs, knows_implicit, names_constants, findings: Vec::new() };
     let mut seen = HashSet::default();
     for Language { model, .. } in focus.iter().copied() {
         let mut imported = HashSet::default();
@@ -50,6 +53,7 @@ pub fn skipped_templates(inputs: &Inputs, checkout: &Checkout) -> Result<Vec<Fin
 struct Checker<'a> {
     inputs: &'a Inputs,
     knows_implicit: bool,
+    names_constants: bool,
     findings: Vec<Finding>,
 }
 
@@ -196,7 +200,7 @@ impl Checker<'_> {
             for parameter in &decl.parameters {
                 self.attributes(&parameter.attributes, Bearer::Parameter);
                 let is_const = parameter.attributes.iter().any(|it| it.name.text() == "const");
-                if is_const && parameter.name.is_none() {
+                if self.names_constants && is_const && parameter.name.is_none() {
                     self.refuse(
                         &parameter.ty.name,
                         "a `@const` parameter without a name",

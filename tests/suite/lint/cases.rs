@@ -166,6 +166,19 @@ fn a_gap_is_new_if_its_case_was_deleted_and_old_if_the_revision_has_it() {
 }
 
 #[test]
+fn a_language_feature_is_wanted_in_the_files_of_other_formats_too() {
+    let def = "src/tint/lang/wgsl/wgsl.def";
+    let sandbox = orchard(&[
+        (def, "enum language_feature { big_fig old_pear }\n"),
+        ("src/tint/status.cc", &switch("wgsl::LanguageFeature::k", &["BigFig", "OldPear"], "")),
+        ("src/dawn/common/WGSLFeatureMapping.h", "X(kBigFig, BigFig)\nX(kOldPear, OldPear)\n"),
+        ("src/dawn/dawn.json", "[\"big fig\", \"old pear\"]\n"),
+    ]);
+    sandbox.edit(def, "}", "new_plum }");
+    sandbox.run(SINCE).says("from 3 lists").says("WGSLFeatureMapping.h:2:").says("dawn.json:1:");
+}
+
+#[test]
 fn each_entry_is_allowed_on_its_own() {
     let sandbox = orchard(&[("src/tint/print.cc", &switch("core::Fruit::k", &ALL, ""))]);
     add_entry(&sandbox, "\nkiwi // defgen: allow(missing-case)\nlime");

@@ -3,12 +3,20 @@
 use super::*;
 
 const PARSER: (&str, &str) = ("tools/src/tint/intrinsic/parser/parser.go", "// tok.Implicit\n");
+const RESOLVER: (&str, &str) =
+    ("tools/src/tint/intrinsic/resolver/resolve.go", "// must be named\n");
 const TYPES: &str = "type gram type ounce type crate<T> match mass: gram | ounce\n";
 
 fn with_parser(declarations: &str) -> Sandbox {
     let settings = "[lint]\nallow = ['unused-type', 'unused-matcher']\n";
     let def = format!("{TYPES}{declarations}\n");
-    checkout(&[PARSER, ("defgen.toml", settings), (CORE, &def), ("more.def", "type more")])
+    checkout(&[
+        PARSER,
+        RESOLVER,
+        ("defgen.toml", settings),
+        (CORE, &def),
+        ("more.def", "type more"),
+    ])
 }
 
 /// Dawn's generator was run on each of these, and refused it.
@@ -51,6 +59,14 @@ op <(gram, gram) -> gram
 op -(gram) -> gram
 ";
     with_parser(accepted).run("lint --strict").exits(0);
+}
+
+#[test]
+fn an_earlier_generator_is_held_to_its_own_syntax() {
+    let sandbox = with_parser("fn a[T](@const T)\nimplicit(T) fn b(T)");
+    sandbox.write(PARSER.0, "");
+    sandbox.write(RESOLVER.0, "");
+    assert_eq!(warnings(&sandbox, "lint"), [format!("dawn-syntax {CORE}:3")]);
 }
 
 #[test]
