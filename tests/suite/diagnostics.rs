@@ -60,9 +60,8 @@ fn each_oddly_saved_file_gives_the_clean_model() {
     cases.write(&format!("{folder}/utf16.def"), utf16);
     cases.write(&format!("{folder}/carriage_returns.def"), clean.replace('\n', "\r"));
     cases.write(&format!("{folder}/pasted_spaces.def"), clean.replace("fn ", "fn\u{a0}"));
-    let dump = |file: &str| {
-        cases.run(&format!("dump {file} --root {folder} --language depot")).exits(0).stdout
-    };
+    let dump =
+        |file: &str| cases.run(&format!("dump {file} --root {folder} --language depot")).model();
     let expected = dump(&format!("{folder}/clean.def"));
     for file in
         cases.snapshot().keys().filter(|path| path.starts_with(&folder) && !path.contains("/inc/"))
@@ -139,7 +138,7 @@ fn github_annotations_carry_the_place_on_one_line() {
         .exits(2);
     assert_eq!(
         run.stdout,
-        "::error file=a%2Cb.def,line=2,col=6::unknown type `grams`%0Adid you mean `gram`?\n"
+        "::error file=a%2Cb.def,line=2,col=6::unknown type `grams`%0Aat a,b.def:2:6%0Adid you mean `gram`?\n"
     );
 }
 
@@ -169,7 +168,7 @@ fn mistakes_in_settings_rules_and_templates_have_a_place_and_a_suggestion() {
         (rules, "[classes]\na = \"$b\"\nb = \"!$a\"", "2:1", "contains itself"),
         (rules, "[spell.a]\ntypes = \"*\"\ncode = \"{nmae}\"", "1:8", "did you mean `name`"),
         (rules, "[cpp]\nnamespace = \"a b\"", "2:13", "is not a C++ namespace"),
-        (template, "\n{{ builtins[0].nmae }}", "2:16", "`nmae` is not defined"),
+        (template, "\n{{ builtins[0].nmae }}", "2:16", "did you mean `name`"),
         (template, "\n{{ table.overlods }}", "2:", "did you mean `overloads`"),
         (template, "\n{{ bultins }}", "2:4", "did you mean `builtins`"),
         (template, "\n\n{{ language | pascalcase }}", "3:15", "pascalcase"),
@@ -216,7 +215,7 @@ fn a_root_with_spaces_and_other_scripts_works_through_a_link() {
     outer.run("--root link").exits(0);
     Run::of(outer.command(DEFGEN).current_dir(outer.path("мой 项目/defs")).arg("--check"))
         .exits(0)
-        .says("22 up to date");
+        .says("29 up to date");
     outer.edit("link/defs/wgsl.def", "type i32", "type i33");
     outer.run("lint link/defs/wgsl.def --root link").exits(2).says("--> defs/wgsl.def:");
 }

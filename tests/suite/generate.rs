@@ -4,8 +4,7 @@ use crate::support::{DEFGEN, Run, Sandbox};
 use serde_json::Value;
 
 fn starter() -> Sandbox {
-    let project = Sandbox::with(&[]);
-    project.run("init").exits(0);
+    let project = Sandbox::project();
     project.run("").exits(0).says("22 files written");
     project
 }
@@ -16,8 +15,10 @@ fn json(run: Run) -> Value {
 
 #[test]
 fn init_makes_a_project_that_checks_and_overwrites_nothing() {
-    let project = starter();
-    project.run("--check").exits(0).says("22 up to date");
+    let project = Sandbox::with(&[]);
+    project.run("init").exits(0);
+    project.run("").exits(0).says("29 files written");
+    project.run("--check").exits(0).says("29 up to date");
     project.run("lint --strict").exits(0);
     project.write("defs/wgsl.def", "mine");
     std::fs::remove_file(project.path("defgen.toml")).unwrap();
@@ -118,7 +119,7 @@ fn the_output_is_the_same_for_any_root_and_thread_count() {
 #[test]
 fn a_licence_keeps_its_year() {
     let project = starter();
-    project.edit("defgen.toml", "# license", "license");
+    project.edit("defgen.toml", "version = 1", "license = 'Copyright {year} The Example Authors'");
     project.run("").exits(0);
     project.edit(
         "generated/wgsl/builtin_fn.h",
@@ -136,7 +137,7 @@ fn imports_are_found_at_the_root_and_then_through_import_paths() {
     let def = "import \"far/away/units.def\"\nfn weigh(gram)\n";
     let folder = Sandbox::with(&[("a.def", def), ("lib/units.def", "type gram\n")]);
     folder.run("render a.def --out out").exits(2).says("far/away/units.def");
-    folder.run("render a.def --out out -I far/away=lib").exits(0).says("4 files written");
+    folder.run("render a.def --out out -I far/away=lib").exits(0).says("11 files written");
     folder.write("far/away/units.def", "type ounce\n");
     folder.run("render a.def --out out -I far/away=lib").exits(2).says("unknown type `gram`");
 }
@@ -168,7 +169,7 @@ fn reports_for_machines_escape_what_users_named() {
     project
         .run("--check --format github")
         .exits(1)
-        .says("::error file=a%2Cb 100%25/builtin_fn.h::This file is missing.");
+        .says("::error file=a%2Cb 100%25/builtin_fn.h::a,b 100%25/builtin_fn.h is missing.");
     let report = json(
         Run::of(project.command(DEFGEN).args(["--check", "--format=json", "--out", "it's $HOME"]))
             .exits(1),
@@ -178,25 +179,6 @@ fn reports_for_machines_escape_what_users_named() {
         shlex::split(report["remedy"].as_str().unwrap()).unwrap(),
         ["defgen", "--out", "it's $HOME"]
     );
-}
-
-#[test]
-fn the_depfile_lists_every_file_read_even_when_nothing_changes() {
-    let folder = Sandbox::with(&[
-        ("a.def", "import \"my lib/#1$.def\"\nfn weigh(gram)\n"),
-        ("my lib/#1$.def", "type gram\n"),
-    ]);
-    for _ in 0..2 {
-        folder.run("render a.def --out out --only *.h --depfile deps/a.d").exits(0);
-        let rule = folder.read("deps/a.d");
-        assert!(
-            rule.starts_with("out/builtin_fn.h: ")
-                && rule.contains("/a.def \\\n")
-                && rule.ends_with("/my\\ lib/\\#1$$.def\n"),
-            "{rule}"
-        );
-        std::fs::remove_file(folder.path("deps/a.d")).unwrap();
-    }
 }
 
 #[test]

@@ -88,8 +88,8 @@ fn every_link_leads_to_a_file_or_a_heading() {
     let pages: Vec<PathBuf> = docs.filter(|path| path.is_file()).chain(others).collect();
     let mut broken = Vec::new();
     for page in &pages {
-        for link in prose(page).split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0))
-        {
+        let text: String = prose(page).split('`').step_by(2).collect();
+        for link in text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let leads = link.starts_with("https://")

@@ -63,8 +63,7 @@ fn overloads() -> impl Strategy<Value = String> {
 }
 
 fn dump(def: &str) -> Value {
-    let run = Sandbox::with(&[("a.def", def)]).run("dump a.def").exits(0);
-    serde_json::from_str(&run.stdout).unwrap()
+    Sandbox::with(&[("a.def", def)]).run("dump a.def").model()
 }
 
 fn text(value: &Value) -> &str {

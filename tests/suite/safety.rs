@@ -194,7 +194,7 @@ fn input_past_a_limit() {
     refused(&folder, "lint wide.def").says("more parameters than the limit of 255");
     refused(&folder, "lint big.def").says("larger than the limit of 16 MiB");
     refused_template("tera", "{% set a %}{% for i in range(end=9999) %}0123456789{% endfor %}{% endset %}{% for i in range(end=99999) %}{{ a }}{% endfor %}")
-        .says("more than the limit of 128 MiB");
+        .says("larger than the limit of 128 MiB");
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn an_option_that_matches_nothing_or_is_ignored() {
     let project = Sandbox::project();
     for (arguments, words) in [
         ("--era 2026-01-19", "`--era` applies only in a Dawn checkout"),
-        ("render defs/wgsl.def --out out --era 2026-01-19", "`--era` has no effect"),
+        ("render defs/wgsl.def --out out --era 2026-01-19", "does not take `--era"),
         ("build --check", "runs only in a Dawn checkout"),
         ("--dot", "`--dot` needs the build stage"),
         ("-I nowhere", "`-I nowhere` names no folder"),

@@ -83,6 +83,7 @@ fn tests_that_no_rule_excludes_are_missing_for_a_stated_reason() {
 fn a_conformance_test_says_what_must_happen_and_why() {
     let sandbox = project(&format!("type bool\n{TWICE}op /(f32, f32) -> f32\n"));
     sandbox.write("defgen.toml", format!("{SETTINGS}outputs = ['tests', 'conformance']"));
+    sandbox.write("wgsl.rules.toml", "extends = 'wgsl'\n[conformance]\ncomplete = true\n");
     sandbox.run("").exits(0);
     for (name, folder, line) in [("twice", "twice", 5), ("/", "op_slash", 6)] {
         let mut on_disk = Vec::from_iter(sandbox.snapshot().into_keys());

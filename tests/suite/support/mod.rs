@@ -129,6 +129,24 @@ impl Run {
         Self { status: done.status.code(), stdout: text(&done.stdout), stderr: text(&done.stderr) }
     }
 
+    /// What `dump` printed, less the places of its declarations.
+    #[track_caller]
+    pub fn model(self) -> serde_json::Value {
+        let mut model: serde_json::Value = serde_json::from_str(&self.exits(0).stdout).unwrap();
+        let mut pending = vec![&mut model];
+        while let Some(value) = pending.pop() {
+            match value {
+                serde_json::Value::Object(fields) => {
+                    fields.shift_remove("place");
+                    pending.extend(fields.values_mut());
+                }
+                serde_json::Value::Array(items) => pending.extend(items),
+                _ => {}
+            }
+        }
+        model
+    }
+
     pub fn all(&self) -> String {
         format!("{}{}", self.stdout, self.stderr)
     }

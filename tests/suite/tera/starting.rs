@@ -145,7 +145,7 @@ fn edited_copies_of_all_built_in_templates_write_the_same_files() {
     }
     settings += "[languages.plain]\ndef = \"wgsl.def\"\nrules = \"wgsl.rules.toml\"\nout = \"out/plain\"\noutputs = [\"cpp\", \"rust\"]\n";
     project.write("defgen.toml", settings);
-    project.write("wgsl.rules.toml", "extends = \"wgsl\"");
+    project.write("wgsl.rules.toml", "extends = 'wgsl'\n[conformance]\ncomplete = true");
     project.run("").exits(0);
     project.run(&format!("template cpp rust {}", outputs.join(" "))).exits(0);
     for name in files(&project, "templates") {
