@@ -18,22 +18,7 @@
 //! # Ok(()) }
 //! ```
 //!
-//! In a `build.rs`, generate a project into Cargo's folder and name the files that were read:
-//!
-//! ```
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let out_dir = tempfile::tempdir()?;
-//! let mut options = defgen::Options::default();
-//! options.out = Some(out_dir.path().into());
-//! options.stages = vec![defgen::Stage::Sources];
-//! let changes = defgen::plan(&options)?;
-//! changes.write()?;
-//! for input in changes.inputs() {
-//!     println!("cargo::rerun-if-changed={}", input.display());
-//! }
-//! # assert!(changes.inputs().iter().any(|path| path.ends_with("defgen.toml")));
-//! # Ok(()) }
-//! ```
+//! [`load`] gives a language as data. `docs/builds.md` shows a whole `build.rs`.
 
 // The lower layers have parts that only the command line calls.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

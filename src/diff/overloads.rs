@@ -184,8 +184,9 @@ fn forerunners(old: &[Moved], new: &[Moved]) -> Vec<Option<usize>> {
     let mut candidates = Vec::new();
     for (to, after) in new.iter().enumerate() {
         let middle = to * old.len() / new.len();
-        for from in middle.saturating_sub(REACH)..old.len().min(middle + REACH) {
-            if let Some(distance) = distance(&old[from], after) {
+        let near = old.iter().enumerate().take(middle + REACH).skip(middle.saturating_sub(REACH));
+        for (from, before) in near {
+            if let Some(distance) = distance(before, after) {
                 candidates.push((distance, from.abs_diff(middle), to, from));
             }
         }

@@ -1,6 +1,5 @@
 //! Renames a symbol everywhere, or not at all: the edits are tried in memory first.
 
-use super::editor::Texts;
 use super::protocol::{self, AtPosition, Range};
 use super::session::Session;
 use super::symbols::{self, Occurrences, Places, Symbol};

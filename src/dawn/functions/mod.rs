@@ -1,13 +1,13 @@
 //! What Dawn's tool adds to Go templates, whatever data they are given.
 
-mod functions;
+mod common;
 mod lists;
 mod strings;
 
 use crate::base::inputs::Inputs;
 use crate::base::{HashMap, Result, Source, paths};
 use crate::gotemplate::{self, Fault, Host, Symbol, Template, Value, Vocabulary, limits};
-use functions::{Common, Function, MapMethod};
+use common::{Common, Function, MapMethod};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 

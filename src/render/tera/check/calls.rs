@@ -103,7 +103,7 @@ impl<'a> Files<'a> {
     fn check_call(&self, file: &File, call: &Call, functions: &[Signature]) -> Vec<Diagnostic> {
         let plain = |names: &'static str| names.split(' ').map(|name| (name, &[][..]));
         let any = |(name, parameters): Signature| (name, Some(parameters));
-        let (noun, known): (_, Vec<(&str, Option<&[&str]>)>) = match call.role {
+        let (noun, known): (_, Vec<(&str, _)>) = match call.role {
             Role::Filter => {
                 let all = plain(PLAIN_FILTERS).chain(FILTERS).chain(filters::signatures());
                 ("filter", all.map(any).collect())
