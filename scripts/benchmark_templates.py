@@ -9,6 +9,7 @@ Each run but `dump` is a `--check` of files that are up to date. DAWN_TREE is on
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmark import WGSL, Run, heading, in_turn, multiplied, row
@@ -46,7 +47,7 @@ def project(folder: Path, definitions: str, tree: Path, case: str) -> None:
 
 def main(defgen: Path, tree: Path) -> None:
     dawn = (tree / WGSL).read_text()
-    sizes = [STARTER.read_text(), dawn, multiplied(dawn, 10)]
+    sizes = [STARTER.read_text(), dawn, multiplied(dawn, 10, Counter())]
     heading("Case", "Starter", "Dawn's WGSL", "Ten times", "Growth")
     for case in ["dump", "enum", "cpp", "rust", "tint", "docs", "tests", *OWN]:
         times = []
