@@ -41,6 +41,8 @@ impl<'a> Gn<'a> {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.arg("format").current_dir(self.root);
+        // Otherwise glibc grows and shrinks gn's heap for each file, which is a third of gn's time.
+        command.env("MALLOC_TOP_PAD_", (4 << 20).to_string());
         command
     }
 
