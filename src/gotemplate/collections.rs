@@ -88,7 +88,7 @@ impl<'a, O> Map<'a, O> {
     fn drain_into(&mut self, nested: &mut Vec<Value<'a, O>>) {
         memory::release(self.size() * Self::ENTRY_BYTES);
         let keep = |(_, value): (_, Value<'a, O>)| {
-            if is_collection(&value) {
+            if is_last_reference(&value) {
                 nested.push(value);
             }
         };
@@ -154,6 +154,15 @@ impl<O> Drop for Map<'_, O> {
 
 fn is_collection<O>(value: &Value<O>) -> bool {
     matches!(value, Value::List(_) | Value::Map(_))
+}
+
+/// Whether dropping `value` would drop a collection.
+fn is_last_reference<O>(value: &Value<O>) -> bool {
+    match value {
+        Value::List(list) => Rc::strong_count(list) == 1,
+        Value::Map(map) => Rc::strong_count(map) == 1,
+        _ => false,
+    }
 }
 
 /// Drops values without recursion, since a loop can nest collections a million deep.

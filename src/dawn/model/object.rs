@@ -90,7 +90,8 @@ pub enum Node<'a> {
     /// The overload that a permutation embeds.
     Permuted(Same<'a, Permutation>),
     Parameter(OverloadId, u8),
-    BoundParameter(Same<'a, Permutation>, u8),
+    /// The same in all permutations that give it this type, so they share remembered outputs.
+    BoundParameter(OverloadId, u8, &'a Ty),
     Template(Scope, u32),
     BoundTemplate(Same<'a, Permutation>, u8),
     /// A range of an overload's template parameters.

@@ -45,12 +45,8 @@ impl Object<'_> {
                 let parameter = &model[id].parameters[index as usize];
                 out.extend(signature::parameter(parameter, &parameter.ty));
             }
-            Node::BoundParameter(each, index) => {
-                let index = index as usize;
-                out.extend(signature::parameter(
-                    &model[each.0.overload].parameters[index],
-                    &each.0.parameters[index],
-                ));
+            Node::BoundParameter(id, index, ty) => {
+                out.extend(signature::parameter(&model[id].parameters[index as usize], ty));
             }
             Node::Template(..) | Node::BoundTemplate(..) => {
                 out.push_str(&self.text_of(M::Name));

@@ -13,7 +13,21 @@ fn ids(count: usize) -> std::ops::Range<u32> {
 }
 
 impl<'a> Object<'a> {
+    /// The few fields that make up most reads are compiled into their callers.
+    #[inline(always)]
     pub fn field(&self, member: M) -> Option<Value<'a>> {
+        Some(match (self.node, member) {
+            (Node::Name(ty, scope), M::Target) => self.target(ty.target, scope),
+            (Node::Type(id), M::Name) => text(&self.model()[id].name),
+            (Node::BoundParameter(.., ty), M::Type) => self.name(ty, Scope::Concrete),
+            (Node::Permutation(each) | Node::Permuted(each), M::ReturnType) => {
+                self.optional_name(each.0.returns.as_ref(), Scope::Concrete)
+            }
+            _ => return self.other_field(member),
+        })
+    }
+
+    fn other_field(&self, member: M) -> Option<Value<'a>> {
         let model = self.model();
         let decl = |decl| self.at(Node::Decl(decl));
         let entries = |id, indices: &mut dyn Iterator<Item = u32>| {
@@ -21,7 +35,6 @@ impl<'a> Object<'a> {
         };
         let types = |ids: &[TypeId]| self.list("[]*sem.Type", ids.iter().copied().map(Node::Type));
         Some(match (self.node, member) {
-            (Node::Name(ty, scope), M::Target) => self.target(ty.target, scope),
             (Node::Name(ty, scope), M::TemplateArguments) => Value::list(
                 "[]interface {}",
                 ty.arguments.iter().map(|argument| self.name(argument, scope)),
@@ -67,7 +80,7 @@ impl<'a> Object<'a> {
             }
             (Node::Entry(id, _), M::Enum) => self.at(Node::Enum(id)),
 
-            (Node::Type(id), M::Name | M::GetName) => text(&model[id].name),
+            (Node::Type(id), M::GetName) => text(&model[id].name),
             (Node::Type(id), M::Decl) => decl(Decl::Type(Same(&model[id].decl))),
             (Node::Type(id), M::Precedence) => model[id].precedence.into(),
             (Node::Type(id), M::DisplayName) => {
@@ -121,14 +134,7 @@ impl<'a> Object<'a> {
             (Node::Parameter(id, index), M::Type) => {
                 self.name(&model[id].parameters[index as usize].ty, Scope::Overload(id))
             }
-            (Node::BoundParameter(each, index), M::Type) => {
-                self.name(&each.0.parameters[index as usize], Scope::Concrete)
-            }
-            (
-                Node::Parameter(id, index)
-                | Node::BoundParameter(Same(&Permutation { overload: id, .. }), index),
-                _,
-            ) => {
+            (Node::Parameter(id, index) | Node::BoundParameter(id, index, _), _) => {
                 let parameter = &model[id].parameters[index as usize];
                 match member {
                     M::Name => text(&parameter.name),
@@ -259,12 +265,12 @@ impl<'a> Object<'a> {
 
     #[inline(always)]
     fn permuted_field(self, each: Same<'a, Permutation>, member: M) -> Option<Value<'a>> {
-        let Permutation { overload, parameters, returns, stages, .. } = each.0;
+        let Permutation { overload, parameters, stages, .. } = each.0;
         Some(match member {
-            M::ReturnType => self.optional_name(returns.as_ref(), Scope::Concrete),
             M::Parameters => self.list(
                 "[]sem.Parameter",
-                (0..parameters.len() as u8).map(|index| Node::BoundParameter(each, index)),
+                (parameters.iter().enumerate())
+                    .map(|(index, ty)| Node::BoundParameter(*overload, index as u8, ty)),
             ),
             M::CanBeUsedInStage => self.at(Node::Stages(stages)),
             M::ExplicitTemplates | M::AllTemplates => self.at(Node::BoundTemplates(each)),
