@@ -16,6 +16,10 @@ use std::sync::Arc;
 /// the subject of each.
 type Given = IndexMap<(String, OverloadId), Vec<(Name, Subject)>, RandomState>;
 
+/// Files are compared with the disk in batches. After each single one, the template would find the
+/// processor's caches cold.
+const BATCH: usize = 64;
+
 pub struct Emitter {
     project: Arc<Project>,
     plan: Arc<Plan>,
@@ -29,6 +33,8 @@ pub struct Emitter {
     given: Given,
     /// The files so far. The plan gets them at the end.
     written: Vec<Screened>,
+    /// The files after those, which wait to be compared with the disk.
+    batch: Vec<Output>,
 }
 
 impl Emitter {
@@ -45,11 +51,13 @@ impl Emitter {
             folder: folder.to_owned(),
             given: Given::default(),
             written: Vec::new(),
+            batch: Vec::new(),
         }
     }
 
     /// An emitter for a later part of the same run, which another thread works on.
-    pub fn branch(&self) -> Self {
+    pub fn branch(&mut self) -> Self {
+        self.screen_batch();
         Self {
             project: self.project.clone(),
             plan: self.plan.clone(),
@@ -59,12 +67,19 @@ impl Emitter {
             fixed_header: self.fixed_header.clone(),
             given: Given::default(),
             written: Vec::new(),
+            batch: Vec::new(),
         }
     }
 
     pub fn merge(&mut self, branch: Self) {
+        self.screen_batch();
         self.given.extend(branch.given);
         self.written.extend(branch.written);
+        self.batch.extend(branch.batch);
+    }
+
+    fn screen_batch(&mut self) {
+        self.written.extend(self.batch.drain(..).map(|output| self.plan.screen(output)));
     }
 
     pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {
@@ -118,15 +133,19 @@ impl Emitter {
         let header = self.fixed_header.clone().unwrap_or_else(suiting);
         let output = Output { path, header, body, subject: None };
         self.plan.reserve(&output)?;
-        self.written.push(self.plan.screen(output));
+        self.batch.push(output);
+        if self.batch.len() >= BATCH {
+            self.screen_batch();
+        }
         Ok(())
     }
 
     /// Plans the file that holds the text of `template` itself, after all that it wrote before.
     pub fn finish(&mut self, path: &str, body: String, template: &Arc<Source>) -> Result<()> {
-        let further = self.written.len();
+        let further = self.written.len() + self.batch.len();
         self.write(path, body)
             .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?;
+        self.screen_batch();
         let wrote = match (further, self.written.len()) {
             (0, 0) => Wrote::Nothing,
             (0, _) => Wrote::OwnFile,

@@ -44,7 +44,7 @@ impl<'a> Host<'a> for ModelHost<'a> {
     type Member = Member;
     type Function = Function;
 
-    #[inline]
+    #[inline(always)]
     fn field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
         object.field(member)
     }
@@ -75,7 +75,7 @@ impl<'a> Host<'a> for ModelHost<'a> {
     }
 
     fn branch(&self) -> Option<Self> {
-        Some(Self::new(self.project, self.emitter.borrow().branch()))
+        Some(Self::new(self.project, self.emitter.borrow_mut().branch()))
     }
 
     fn merge(&mut self, branch: Self) {

@@ -160,9 +160,9 @@ fn help<'a, H: Host<'a>, L: Library<'a, H>>(
             (machine.out.len(), machine.budget.steps(), machine.effects.all);
         let is_done =
             rounds.clone().all(|at| machine.run_round(&frame, offer.range, &items, at).is_ok());
+        let fresh = machine.host.branch();
         let mut pieces = offer.pieces.lock().unwrap();
-        let (true, Some(kept), Some(fresh)) = (is_done, pieces.as_mut(), machine.host.branch())
-        else {
+        let (true, Some(kept), Some(fresh)) = (is_done, pieces.as_mut(), fresh) else {
             *pieces = None;
             return offer.close();
         };
