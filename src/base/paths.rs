@@ -21,7 +21,7 @@ pub fn display(root: &Path, path: &Path) -> String {
 
 /// The folder of a relative path; empty at the top.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last_slash(path).map_or("", |at| &path[..at])
 }
 
 /// The folders around a relative path, innermost first, without the top.
@@ -30,7 +30,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    memchr::memrchr(b'/', path.as_bytes())
 }
 
 /// `folder/name`, where either may be empty.

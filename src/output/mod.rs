@@ -130,7 +130,7 @@ impl Destination {
             plan,
             root: &self.root,
             owners: &owners,
-            outputs: &outputs,
+            planned: outputs.iter().map(|output| output.path.as_str()).collect(),
         };
         let (updates, leftovers) = rayon::join(
             || outputs.par_iter().zip(seen_on_disk).map(update).collect::<Vec<_>>(),

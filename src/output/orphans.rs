@@ -2,10 +2,10 @@
 
 use super::header::{self, HeaderFormat};
 use super::ownership::{Owners, Whose};
-use super::plan::{Output, Plan};
+use super::plan::Plan;
 use super::write::is_temporary;
 use crate::base::inputs::{self, COMPANION, Inputs};
-use crate::base::{HashMap, Result, limits, paths};
+use crate::base::{HashMap, HashSet, Result, limits, paths};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -46,8 +46,8 @@ pub struct Search<'a> {
     pub plan: &'a Plan,
     pub root: &'a Path,
     pub owners: &'a Owners,
-    /// Sorted by path.
-    pub outputs: &'a [Output],
+    /// The paths of the outputs.
+    pub planned: HashSet<&'a str>,
 }
 
 impl Search<'_> {
@@ -132,9 +132,12 @@ impl Search<'_> {
         let head = inputs::read_start(&file, reach, reach).ok()?;
         self.header.owner(&head).or_else(|| {
             // The head may end within a long licence, or within the banner.
+            if head.len() < reach {
+                return None;
+            }
             let text =
                 str::from_utf8(&head[..encoding_rs::Encoding::utf8_valid_up_to(&head)]).ok()?;
-            let goes_on = head.len() == reach && header::leading_comments(text) + 4 > reach;
+            let goes_on = header::leading_comments(text) + 4 > reach;
             self.header.owner(
                 &goes_on
                     .then(|| inputs::read_start(&file, reach, limits::INPUT_BYTES as usize))?
@@ -144,7 +147,7 @@ impl Search<'_> {
     }
 
     fn is_planned(&self, path: &str) -> bool {
-        self.outputs.binary_search_by(|output| output.path.as_str().cmp(path)).is_ok()
+        self.planned.contains(path)
     }
 
     /// Takes out what only seems left over: an output under another name, on a disk that ignores case or
@@ -157,16 +160,15 @@ impl Search<'_> {
             .iter()
             .map(|(it, _)| (paths::file_name(&it.path).to_lowercase(), Vec::new()))
             .collect();
-        for output in self.outputs {
+        for &output in &self.planned {
             by_name
-                .get_mut(&paths::file_name(&output.path).to_lowercase())
+                .get_mut(&paths::file_name(output).to_lowercase())
                 .into_iter()
-                .for_each(|namesakes| namesakes.push(&output.path));
+                .for_each(|namesakes| namesakes.push(output));
         }
         let mut is_foreign_link: HashMap<String, bool> = HashMap::default();
-        let has_outputs = |folder: &str| {
-            self.outputs.iter().any(|output| paths::below(folder, &output.path).is_some())
-        };
+        let has_outputs =
+            |folder: &str| self.planned.iter().any(|output| paths::below(folder, output).is_some());
         found.retain(|(orphan, _)| {
             let is_same = |output: &&str| {
                 same_file::is_same_file(self.root.join(output), self.root.join(&orphan.path))
