@@ -129,7 +129,7 @@ impl Run {
         Self { status: done.status.code(), stdout: text(&done.stdout), stderr: text(&done.stderr) }
     }
 
-    /// What `dump` printed, less the places of its declarations.
+    /// What `dump` printed, less where and how each declaration is written.
     #[track_caller]
     pub fn model(self) -> serde_json::Value {
         let mut model: serde_json::Value = serde_json::from_str(&self.exits(0).stdout).unwrap();
@@ -137,7 +137,7 @@ impl Run {
         while let Some(value) = pending.pop() {
             match value {
                 serde_json::Value::Object(fields) => {
-                    fields.shift_remove("place");
+                    fields.retain(|key, _| key != "place" && key != "source");
                     pending.extend(fields.values_mut());
                 }
                 serde_json::Value::Array(items) => pending.extend(items),
