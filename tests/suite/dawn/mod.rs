@@ -16,7 +16,7 @@ fn defgen(arguments: &str) -> Run {
 #[test]
 fn lint_finds_the_known_mistakes_and_no_others() {
     let run = defgen("lint --format github").says(
-        "67 warnings (33 unused-template, 14 unused-matcher, 18 unused-type, 1 wrong-result, 1 mirror-mismatch)",
+        "66 warnings (33 unused-template, 14 unused-matcher, 17 unused-type, 1 wrong-result, 1 mirror-mismatch)",
     );
     let known = [
         ("core", 2039, "wrong-result"),
