@@ -1,11 +1,13 @@
 //! The examples of `docs/builds.md`.
 
+use super::page::{self, Page};
+use std::sync::LazyLock;
+
+static PAGE: LazyLock<Page> = LazyLock::new(|| Page::at("docs/builds.md"));
+
 /// The blocks of one language, from a heading on.
 pub fn recipes(heading: &str, language: &str) -> impl Iterator<Item = &'static str> {
-    let page = include_str!("../../../docs/builds.md");
-    let (_, rest) = page.split_once(&format!("# {heading}\n")).expect(heading);
-    let blocks: Vec<_> = rest.split(&format!("```{language}\n")).skip(1).collect();
-    blocks.into_iter().map(|block| block.split_once("```").unwrap().0)
+    page::blocks(PAGE.around(heading).1, language)
 }
 
 pub fn recipe(heading: &str, language: &str) -> &'static str {

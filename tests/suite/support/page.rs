@@ -13,12 +13,17 @@ impl Page {
 
     /// The page from a heading on.
     pub fn from(&self, heading: &str) -> Self {
-        Self(self.0.split_once(&format!("# {heading}\n")).expect(heading).1.to_owned())
+        Self(self.around(heading).1.to_owned())
     }
 
     /// The page up to a heading.
     pub fn until(&self, heading: &str) -> Self {
-        Self(self.0.split_once(&format!("# {heading}\n")).expect(heading).0.to_owned())
+        Self(self.around(heading).0.to_owned())
+    }
+
+    /// The text before a heading, and the text after it.
+    pub fn around(&self, heading: &str) -> (&str, &str) {
+        self.0.split_once(&format!("# {heading}\n")).expect(heading)
     }
 
     /// The first block of a language.
@@ -27,12 +32,7 @@ impl Page {
     }
 
     pub fn blocks<'a>(&'a self, language: &'a str) -> impl Iterator<Item = &'a str> {
-        self.fences().filter(move |(label, _)| *label == language).map(|(_, text)| text)
-    }
-
-    /// The words after each opening fence, and the text of its block.
-    fn fences(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+        blocks(&self.0, language)
     }
 
     /// Saves, extends or edits the file that a block names, and runs each `console` block, which
@@ -40,7 +40,7 @@ impl Page {
     #[track_caller]
     pub fn follow(&self, sandbox: &Sandbox) {
         let mut commands = 0;
-        for (label, text) in self.fences() {
+        for (label, text) in fences(&self.0) {
             match label.split([' ', '=']).collect::<Vec<_>>()[..] {
                 [_, "file", path] => sandbox.write(path, text),
                 [_, "append", path] => sandbox.write(path, sandbox.read(path) + text),
@@ -61,6 +61,15 @@ impl Page {
         }
         assert!(commands > 0, "the page has no command");
     }
+}
+
+pub fn blocks<'a>(text: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
+    fences(text).filter(move |(label, _)| *label == language).map(|(_, block)| block)
+}
+
+/// The words after each opening fence, and the text of its block.
+fn fences(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
 }
 
 fn side(diff: &str, sign: char) -> String {
