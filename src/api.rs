@@ -3,7 +3,7 @@
 use crate::base::inputs::Disk;
 use crate::base::{Diagnostic, Diagnostics, HashSet, Result, limits, paths};
 use crate::output::lock::Lock;
-use crate::output::plan::Plan;
+use crate::output::plan::{Plan, Screen};
 use crate::output::{Comparison, Destination, Licence, Orphan, write};
 use crate::workspace::{Stage, Workspace};
 use crate::{Options, view};
@@ -70,7 +70,7 @@ impl Changes {
         }
         let root = options.output_root()?;
         let destination =
-            Arc::new(Destination::new(workspace.settings.header.clone(), root.clone())?);
+            Destination::new(&workspace.inputs, workspace.settings.header.clone(), root.clone())?;
         // BUILD files list the sources on disk, and must not list those that this run deletes.
         if licence.prune
             && has_build
@@ -79,17 +79,16 @@ impl Changes {
         {
             let plan = Arc::new(Plan::new(options.filter()?));
             let contents = workspace.plan_unformatted(&plan, &[Stage::Sources], false)?;
-            let sources = destination.compare(&workspace.inputs, &plan, contents)?;
+            let sources = destination.compare(&plan, contents)?;
             workspace
                 .inputs
                 .hide(sources.doomed(licence).flat_map(Orphan::files).cloned().collect());
         }
-        let (early, planned) = (destination.clone(), workspace.clone());
-        let plan = Arc::new(Plan::screened(options.filter()?, move |output| {
-            !planned.reads_again(&output.path) && early.holds(output)
-        }));
+        let planned = workspace.clone();
+        let is_final = Box::new(move |path: &str| !planned.reads_again(path));
+        let plan = Arc::new(Plan::screened(options.filter()?, Screen { root, is_final }));
         let contents = workspace.plan(&plan, &options.stages, options.dot)?;
-        let comparison = destination.compare(&workspace.inputs, &plan, contents)?;
+        let comparison = destination.compare(&plan, contents)?;
         let changes = Self { workspace, comparison, licence };
         changes.check_filters(options).map(|()| changes)
     }
@@ -176,10 +175,11 @@ impl Changes {
 
 /// Runs `work` on threads whose stacks are large enough for the depth limits.
 pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    static POOL: std::sync::LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
-        std::sync::LazyLock::new(|| {
-            rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()
-        });
+    static POOL: std::sync::LazyLock<
+        Result<rayon_core::ThreadPool, rayon_core::ThreadPoolBuildError>,
+    > = std::sync::LazyLock::new(|| {
+        rayon_core::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()
+    });
     POOL.as_ref()
         .map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?
         .install(work)

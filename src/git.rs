@@ -1,8 +1,8 @@
 //! A project's files at a git revision. Names reach git on its standard input and never as
 //! arguments, so none can be taken for an option.
 
-use crate::base::inputs::{self, Disk, Store};
-use crate::base::{Diagnostic, HashMap, Result, limits, paths, program};
+use crate::base::inputs::{Disk, Store};
+use crate::base::{Diagnostic, HashMap, Result, disk, limits, parallel, paths, program};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -208,7 +208,7 @@ impl Revision {
         let ignored = Vec::from_iter(skipped.iter().map(|folder| format!("--exclude=/{folder}/")));
         let others = ["ls-files", "--others", "--exclude-standard"].into_iter();
         let others = Vec::from_iter(others.chain(ignored.iter().map(|it| &**it)));
-        let (tracked, untracked) = rayon::join(
+        let (tracked, untracked) = parallel::join(
             || ask(&["diff-index", "--name-only", "--ignore-submodules=dirty", &self.commit]),
             || ask(&others),
         );
@@ -302,7 +302,7 @@ impl Store for Arc<Revision> {
 
     fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
         let mut files = self.list(root, folder)?;
-        files.retain(|path| !inputs::is_companion(paths::file_name(path)));
+        files.retain(|path| !disk::is_companion(paths::file_name(path)));
         Ok(files)
     }
 
@@ -310,11 +310,11 @@ impl Store for Arc<Revision> {
         let whole = root.join(folder);
         let cannot_list = |error| Diagnostic::error(format!("cannot list `{folder}`: {error}"));
         let Some(inside) = self.repository.inside(&whole) else {
-            return inputs::walk(root, folder);
+            return disk::walk(root, folder);
         };
         let tree = self.object(&inside).map_err(cannot_list)?;
         if tree.kind == "symlink" {
-            return inputs::walk(root, folder);
+            return disk::walk(root, folder);
         }
         if tree.kind != "tree" {
             let around = self.submodule_around(&whole).map_err(cannot_list)?;

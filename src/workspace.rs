@@ -2,13 +2,12 @@
 //! Stages run at the same time, and none writes to disk.
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result, paths};
+use crate::base::{Diagnostic, Diagnostics, Result, parallel, paths};
 use crate::dawn::{self, checkout::Checkout};
 use crate::def::ImportPath;
 use crate::output::plan::{Contents, Plan};
 use crate::project::{self, Project};
 use crate::render::template_set;
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,7 +112,7 @@ impl Workspace {
         let run = |&stage: &Stage| {
             [self.plan_checkout(plan, stage, dot), self.plan_languages(plan, stage)]
         };
-        Diagnostics::gather(stages.par_iter().flat_map_iter(run).collect::<Vec<_>>())?;
+        Diagnostics::gather(parallel::map(stages, run).into_iter().flatten())?;
         let contents = plan.finish()?;
         refuse_undecodable_text(self, &contents).map(|()| contents)
     }

@@ -1,17 +1,14 @@
 //! The one way to read a project's files. It records them, which yields the depfile.
 
+use super::disk::{self, walk, walk_inputs};
 use super::{Diagnostic, HashMap, HashSet, Result, Source, Span, limits, paths};
-use memchr::memmem::Finder;
-use rayon::prelude::*;
+
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
-
-/// A file `X.expected.Y` is what a compiler made of the test `X`.
-pub const COMPANION: &str = ".expected.";
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Where file contents come from: the disk, or a revision in git.
 pub trait Store: Send + Sync {
@@ -26,7 +23,7 @@ pub trait Store: Send + Sync {
         walk(root, folder)
     }
 
-    /// As `list`, but it may leave out [companions](is_companion).
+    /// As `list`, but it may leave out [companions](disk::is_companion).
     fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
         self.list(root, folder)
     }
@@ -50,19 +47,12 @@ impl Store for Disk {
             return Err(io::Error::other("it is not a regular file"));
         }
         check_size(metadata.len())?;
-        read_start(path, metadata.len() as usize, limits::INPUT_BYTES as usize)
+        let (size, mut bytes) = (metadata.len() as usize, Vec::new());
+        let length =
+            disk::read_start(File::open(path)?, size, limits::INPUT_BYTES as usize, &mut bytes)?;
+        bytes.truncate(length);
+        Ok(bytes)
     }
-}
-
-/// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
-pub fn read_start(path: &Path, expected: usize, most: usize) -> io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, vec![0; (expected + 1).min(most)]);
-    let length = file.read(&mut bytes)?;
-    bytes.truncate(length);
-    if length != expected {
-        file.take((most - length) as u64).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
 }
 
 /// Refuses an input of more than the most bytes.
@@ -88,6 +78,13 @@ pub struct Inputs {
     listings: Mutex<HashMap<(String, bool), Listing>>,
     hidden: OnceLock<HashSet<String>>,
     undecodable: Mutex<Vec<Span>>,
+    sieve: OnceLock<Sieve>,
+}
+
+/// A question about each text that is read, and the files for which the answer was yes.
+struct Sieve {
+    passes: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    passed: Mutex<HashSet<String>>,
 }
 
 impl Inputs {
@@ -100,6 +97,7 @@ impl Inputs {
             listings: Mutex::default(),
             hidden: OnceLock::new(),
             undecodable: Mutex::default(),
+            sieve: OnceLock::new(),
         }
     }
 
@@ -146,7 +144,20 @@ impl Inputs {
         if undecodable && let Some(at) = source.text.find(char::REPLACEMENT_CHARACTER) {
             self.undecodable.lock().unwrap().push(source.span(at..at + 1));
         }
+        if let Some(sieve) = self.sieve.get().filter(|sieve| (sieve.passes)(&source.text)) {
+            sieve.passed.lock().unwrap().insert(source.path.clone());
+        }
         Ok(Some(source))
+    }
+
+    /// Asks `passes` of each text that is read from now on, so that nobody need open the file again for it.
+    pub fn sift(&self, passes: impl Fn(&str) -> bool + Send + Sync + 'static) {
+        self.sieve.get_or_init(|| Sieve { passes: Box::new(passes), passed: Mutex::default() });
+    }
+
+    /// Whether a file has been read, and has passed the test of [`Self::sift`].
+    pub fn has_passed(&self, path: &str) -> bool {
+        self.sieve.get().is_some_and(|sieve| sieve.passed.lock().unwrap().contains(path))
     }
 
     fn name(&self, path: &Path) -> String {
@@ -158,7 +169,7 @@ impl Inputs {
         self.list_all(folder).map(|all| self.unhidden(all))
     }
 
-    /// As `list`, but it may leave out [companions](is_companion), which are most files among tests.
+    /// As `list`, but it may leave out [companions](disk::is_companion), which are most files among tests.
     pub fn list_inputs(&self, folder: &str) -> Result<Listing> {
         self.listing(folder, false).map(|all| self.unhidden(all))
     }
@@ -226,89 +237,5 @@ impl Inputs {
     /// The first byte that is not UTF-8 in each file that has one.
     pub fn undecodable(&self) -> Vec<Span> {
         self.undecodable.lock().unwrap().clone()
-    }
-}
-
-/// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.
-/// Linked folders are followed, unless that would go in a circle.
-pub fn walk(root: &Path, folder: &str) -> Result<Vec<String>> {
-    walk_folder(root, folder, is_never_input, &[])
-}
-
-/// As `walk`, without companions.
-pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
-    walk_folder(root, folder, |name| is_companion(name) || is_never_input(name), &[])
-}
-
-/// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
-pub fn is_companion(name: &str) -> bool {
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
-    FINDER.find(name.as_bytes()).is_some()
-        && paths::output_of(name.strip_suffix(".inc").unwrap_or(name)).is_none()
-}
-
-/// One level at a time, so that subfolders are walked in parallel and only short names are sorted.
-/// `left` are the real folders in which a link was followed on the way here.
-fn walk_folder(
-    root: &Path,
-    folder: &str,
-    skips_file: fn(&str) -> bool,
-    left: &[PathBuf],
-) -> Result<Vec<String>> {
-    use io::ErrorKind::{NotADirectory, NotFound};
-    let cannot_list = |error| Diagnostic::error(format!("cannot list `{folder}`: {error}"));
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    let (mut entries, mut left) = (Vec::new(), std::borrow::Cow::Borrowed(left));
-    let listing = match root.join(folder).read_dir() {
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(entries),
-        listing => listing.map_err(cannot_list)?,
-    };
-    for entry in listing {
-        let entry = entry.map_err(cannot_list)?;
-        let (name, kind) = (entry.file_name(), entry.file_type().map_err(cannot_list)?);
-        let name = name.to_str().map_or_else(|| name.to_string_lossy(), Into::into);
-        let skips = if kind.is_file() { skips_file } else { is_never_input };
-        if skips(&name) {
-            continue;
-        }
-        let is_linked_folder = kind.is_symlink() && entry.path().is_dir();
-        if is_linked_folder {
-            left.to_mut().extend(root.join(folder).canonicalize());
-            let leads_back =
-                |target: PathBuf| left.iter().any(|passed| passed.starts_with(&target));
-            if entry.path().canonicalize().map_or(true, leads_back) {
-                continue;
-            }
-        }
-        // With its `/`, a folder sorts where its files belong.
-        let ending = if kind.is_dir() || is_linked_folder { "/" } else { "" };
-        entries.push([&prefix, &*name, ending].concat());
-    }
-    entries
-        .sort_unstable_by(|a, b| a.as_bytes()[prefix.len()..].cmp(&b.as_bytes()[prefix.len()..]));
-
-    let folders: Vec<_> = entries.iter().filter_map(|path| path.strip_suffix('/')).collect();
-    let nested: Vec<_> = folders
-        .par_iter()
-        .map(|folder| walk_folder(root, folder, skips_file, &left))
-        .collect::<Result<_>>()?;
-    let mut files = Vec::with_capacity(entries.len() + nested.iter().map(Vec::len).sum::<usize>());
-    let mut nested = nested.into_iter();
-    for path in entries {
-        if path.ends_with('/') {
-            files.extend(nested.next().unwrap_or_default())
-        } else {
-            files.push(path)
-        }
-    }
-    Ok(files)
-}
-
-/// Git's folder, and the lock, backup and sidecar files of editors and of macOS.
-pub fn is_never_input(name: &str) -> bool {
-    match name.as_bytes() {
-        [b'.', b'#' | b'_' | b'~', ..] | [b'~', b'$', ..] | [b'#', .., b'#'] | [.., b'~'] => true,
-        [b'.', .., b'.', b's', b'w', _] => true,
-        _ => matches!(name, ".git" | ".DS_Store" | ".AppleDouble" | "__MACOSX"),
     }
 }

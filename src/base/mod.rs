@@ -2,15 +2,14 @@
 //! Nothing here knows the `.def` language, a template engine or Dawn.
 
 pub mod diagnostic;
-
+pub mod disk;
 pub mod finding;
 pub mod inputs;
 pub mod limits;
 pub mod names;
+pub mod parallel;
 pub mod paths;
-
 pub mod program;
-
 pub mod source;
 pub mod stamps;
 pub mod toml_file;

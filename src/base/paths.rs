@@ -1,11 +1,17 @@
 //! Paths as text with `/`, the form that outputs and messages use on every platform.
 
 use super::{Diagnostic, Result};
+use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-pub fn to_slash(path: &Path) -> String {
+pub fn text(name: &OsStr) -> Cow<'_, str> {
     // The lossy conversion is slow even where it loses nothing.
-    let text = path.to_str().map_or_else(|| path.to_string_lossy(), Into::into);
+    name.to_str().map_or_else(|| name.to_string_lossy(), Into::into)
+}
+
+pub fn to_slash(path: &Path) -> String {
+    let text = text(path.as_os_str());
     if cfg!(windows) {
         let plain = text.strip_prefix(r"\\?\UNC").map(|share| format!("/{share}"));
         plain.as_deref().unwrap_or(text.trim_start_matches(r"\\?\")).replace('\\', "/")
@@ -60,7 +66,7 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
         return None;
     }
     let mut joined = String::with_capacity(folder.len() + path.len() + 1);
-    for part in folder.split(['/', '\\']).chain(path.split(['/', '\\'])) {
+    for part in parts(folder).chain(parts(path)) {
         match part {
             "" | "." => {}
             ".." if joined.is_empty() => return None,
@@ -70,6 +76,17 @@ pub fn join(folder: &str, path: &str) -> Option<String> {
         }
     }
     Some(joined)
+}
+
+/// What stands between slashes of either kind. `split` takes several times as long.
+pub fn parts(path: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(path);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| matches!(byte, b'/' | b'\\'));
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
 }
 
 /// Why Windows cannot have a file at a relative path. It would write to a device, to a hidden stream

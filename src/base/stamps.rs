@@ -2,7 +2,7 @@
 //! unlike the system's notifications, that works on any disk, and through links that change.
 
 use crate::base::Result;
-use crate::base::inputs::{self, Disk, Store};
+use crate::base::inputs::{Disk, Store};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -75,7 +75,7 @@ impl Store for Stamps {
         let top = root.join(folder);
         let is_input_folder = |entry: &walkdir::DirEntry| {
             entry.file_type().is_dir()
-                && !inputs::is_never_input(&entry.file_name().to_string_lossy())
+                && !super::disk::is_never_input(&entry.file_name().to_string_lossy())
         };
         let below = walkdir::WalkDir::new(&top)
             .follow_links(true)

@@ -1,16 +1,15 @@
 //! Runs the templates that lie in a Dawn checkout. Each writes the file of its own name.
 
 use super::{checkout::Checkout, preset::Dialect};
-use crate::base::{Diagnostics, Result, paths, program};
+use crate::base::{Diagnostics, Result, Source, parallel, paths, program};
 use crate::dawn::functions::Engine;
-use crate::dawn::model::{ModelHost, Value};
+use crate::dawn::model::{self, ModelHost, Value};
 use crate::dawn::year2021;
 use crate::output::ownership::{Claim, Shape, Territory};
 use crate::output::plan::{Output, Plan, Remark};
-use crate::project::Project;
+use crate::project::{LanguageEntry, Project, Role};
 use crate::render::emitter::Emitter;
 use crate::render::tera::{Effects, PARTIAL};
-use rayon::prelude::*;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -25,33 +24,10 @@ pub fn plan(
         let summary = "no file shows the era of this checkout, so it is the newest".to_owned();
         plan.remark(Remark { summary, is_minor: true, details: Vec::new() });
     }
-    let engine = Engine::new(&project.inputs);
+    let runner = Runner { project, checkout, plan, engine: Engine::new(&project.inputs) };
     let mut results = Vec::new();
     for folder in folders {
-        let files = project.inputs.list_inputs(folder)?;
-        let partials = files
-            .iter()
-            .filter(|path| path.ends_with(PARTIAL))
-            .map(|path| Ok((path.clone(), project.inputs.source(path)?)));
-        let partials = Diagnostics::gather(partials)?;
-        let templates: Vec<&String> =
-            files.iter().filter(|path| paths::output_of(path).is_some()).collect();
-        results.par_extend(templates.par_iter().map(|&path| {
-            let source = project.inputs.source(path)?;
-            let emitter = Emitter::new(project, plan, path, paths::parent(path));
-            let (output, ending) = paths::file_name(path).rsplit_once('.').unwrap_or_default();
-            if ending == "tmpl" && checkout.dialect == Dialect::Year2021 {
-                return year2021::run(project, emitter, &source, output);
-            }
-            if ending == "tmpl" {
-                let mut host = ModelHost::new(project, emitter);
-                let text = engine.run(&source, &mut host, Value::Nil)?;
-                return host.emitter.get_mut().finish(output, text, &source);
-            }
-            let sources = std::iter::once((path.clone(), source)).chain(partials.iter().cloned());
-            Effects::run(project, emitter, sources.collect(), &tera::Map::new(), output)
-        }));
-
+        results.extend(runner.run_folder(folder)?);
         let shaped = checkout.shapes.iter().flat_map(|(template, shapes)| {
             shapes.iter().filter_map(|shape| {
                 let shape = shape.replace("{builtin}", Shape::NAME).replace("{hash}", Shape::HASH);
@@ -66,6 +42,73 @@ pub fn plan(
         plan.claim(Territory::new(folder, shaped.chain([own]).collect()));
     }
     Diagnostics::gather(results).map(drop)
+}
+
+enum Job<'a> {
+    Load(&'a LanguageEntry),
+    Run(&'a str),
+}
+
+struct Runner<'a> {
+    project: &'a Arc<Project>,
+    checkout: &'a Checkout,
+    plan: &'a Arc<Plan>,
+    engine: Engine<'a, model::Function, model::Member>,
+}
+
+impl Runner<'_> {
+    /// What came of each template below `folder`.
+    fn run_folder(&self, folder: &str) -> Result<Vec<Result<()>>> {
+        let inputs = &self.project.inputs;
+        // The preset names the templates that write most, so they need not wait for the listing.
+        let named = self.checkout.shapes.keys().map(|template| format!("{template}.tmpl"));
+        let named: Vec<_> = named
+            .filter(|path| paths::below(folder, path).is_some() && inputs.exists(path))
+            .collect();
+        let run_others = || -> Result<_> {
+            let files = inputs.list_inputs(folder)?;
+            let partials = files.iter().filter(|path| path.ends_with(PARTIAL));
+            let partials =
+                Diagnostics::gather(partials.map(|path| Ok((path.clone(), inputs.source(path)?))))?;
+            let others = files
+                .iter()
+                .filter(|path| paths::output_of(path).is_some() && !named.contains(path));
+            // The languages come first, or threads would wait for each other to load the same one.
+            let languages = self.project.settings.languages.iter().filter(|entry| {
+                matches!(entry.role, Role::Loaded) && paths::below(folder, &entry.def).is_some()
+            });
+            let jobs = languages.map(Job::Load).chain(others.map(|path| Job::Run(path)));
+            Ok(parallel::map(jobs, |job| match job {
+                // Its mistakes are for a template that asks for it to report.
+                Job::Load(entry) => {
+                    _ = self.project.load(entry);
+                    Ok(())
+                }
+                Job::Run(path) => self.run(path, &partials),
+            }))
+        };
+        let (mut results, others) =
+            parallel::join(|| parallel::map(&named, |path| self.run(path, &[])), run_others);
+        results.extend(others?);
+        Ok(results)
+    }
+
+    fn run(&self, path: &str, partials: &[(String, Arc<Source>)]) -> Result<()> {
+        let project = self.project;
+        let source = project.inputs.source(path)?;
+        let emitter = Emitter::new(project, self.plan, path, paths::parent(path));
+        let (output, ending) = paths::file_name(path).rsplit_once('.').unwrap_or_default();
+        if ending == "tmpl" && self.checkout.dialect == Dialect::Year2021 {
+            return year2021::run(project, emitter, &source, output);
+        }
+        if ending == "tmpl" {
+            let mut host = ModelHost::new(project, emitter);
+            let text = self.engine.run(&source, &mut host, Value::Nil)?;
+            return host.emitter.get_mut().finish(output, text, &source);
+        }
+        let sources = std::iter::once((path.to_owned(), source)).chain(partials.iter().cloned());
+        Effects::run(project, emitter, sources.collect(), &tera::Map::new(), output)
+    }
 }
 
 /// Whether [`format`] needs the body of this output.
@@ -86,12 +129,12 @@ pub fn format(project: &Project, checkout: &Checkout, outputs: &mut [Output]) ->
     let formatter = super::buildtools::find(root, &formatter.program)?;
     // The big tables take most of the time, so they start first.
     outputs.sort_by_key(|output| std::cmp::Reverse(output.body.len()));
-    let results = outputs.into_iter().par_bridge().map(|output| {
+    let results = parallel::map(outputs, |output| {
         // The style comes from the working folder.
         let formatted =
             program::run(Command::new(&formatter).current_dir(root), output.body.as_bytes())?;
         output.body = String::from_utf8_lossy(&formatted).into_owned();
         Ok(())
     });
-    Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
+    Diagnostics::gather(results).map(drop)
 }

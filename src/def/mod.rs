@@ -15,7 +15,7 @@ mod vocabulary;
 pub use imports::{ImportPath, Importing};
 pub use model::*;
 pub use overloads::{BINARY_OPERATORS, UNARY_OPERATORS};
-pub use ty::{Target, Ty};
+pub use ty::{Target, Ty, TypePool};
 pub use vocabulary::*;
 
 use crate::base::inputs::Inputs;

@@ -1,10 +1,11 @@
 //! A name with its template arguments: `vec<N, T>` in a declaration, `vec<2, f32>` in a permutation.
 
 use super::{EnumId, EnumMatcherId, Name, TypeId, TypeMatcherId};
-use crate::def::syntax::Joined;
+use crate::base::HashMap;
+use foldhash::fast::FixedState;
 use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,15 +31,25 @@ pub struct Node {
     pub arguments: Vec<Ty>,
     /// As signatures spell it.
     pub text: Name,
+    /// Of the text.
+    hash: u64,
 }
 
 impl Ty {
     pub fn new(name: Name, target: Target, arguments: Vec<Ty>) -> Self {
-        let text = match arguments[..] {
-            [] => name.clone(),
-            _ => format!("{name}{}", Joined("<", &arguments, ">")).into(),
+        let text = if arguments.is_empty() {
+            name.clone()
+        } else {
+            let mut text = String::with_capacity(64);
+            text.push_str(&name);
+            for (at, argument) in arguments.iter().enumerate() {
+                text.extend([if at == 0 { "<" } else { ", " }, &argument.text]);
+            }
+            text.push('>');
+            text.into()
         };
-        Self(Arc::new(Node { name, target, arguments, text }))
+        let hash = FixedState::default().hash_one(&text);
+        Self(Arc::new(Node { name, target, arguments, text, hash }))
     }
 
     pub fn number(number: i64) -> Self {
@@ -72,27 +83,50 @@ impl Ty {
 impl std::ops::Deref for Ty {
     type Target = Node;
 
+    #[inline]
     fn deref(&self) -> &Node {
         &self.0
     }
 }
 
 impl PartialEq for Ty {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.target == other.target && self.text == other.text)
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash
+                && self.target == other.target
+                && self.text == other.text)
     }
 }
 
 impl Eq for Ty {}
 
 impl Hash for Ty {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.text.hash(state);
+        state.write_u64(self.0.hash);
     }
 }
 
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text)
+    }
+}
+
+/// Makes each concrete type once. Types that are one are quick to compare, and share their memory.
+#[derive(Default)]
+pub struct TypePool(Mutex<HashMap<Target, HashMap<Vec<Ty>, Ty>>>);
+
+impl TypePool {
+    /// `name` must follow from `target`.
+    pub fn get(&self, name: impl FnOnce() -> Name, target: Target, arguments: &[Ty]) -> Ty {
+        let mut pool = self.0.lock().unwrap();
+        let known = pool.entry(target).or_default();
+        known.get(arguments).cloned().unwrap_or_else(|| {
+            let ty = Ty::new(name(), target, arguments.to_vec());
+            known.insert(arguments.to_vec(), ty.clone());
+            ty
+        })
     }
 }

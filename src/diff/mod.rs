@@ -11,13 +11,12 @@ mod targets;
 pub use outputs::FileChanges;
 pub use targets::{BuildChanges, Edge};
 
-use crate::base::{Result, Span};
+use crate::base::{Result, Span, parallel};
 use crate::def::{AttributeValue, Model, Name, OwnAttributes};
 use crate::derive::Language;
 use crate::snapshot::{Loaded, Snapshot};
 use crate::workspace::Stage;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use std::hash::Hash;
 
 /// Each `Result` is an error if that part cannot be generated on one of the sides.
@@ -106,7 +105,7 @@ pub fn compare(old: Side, new: Side) -> Result<Diff> {
         let (sources, tests, build_files) = (none(), none(), none());
         return Ok(Diff { languages, eras: None, build, sources, tests, build_files });
     }
-    let (before, after) = rayon::join(|| old.languages(), || new.languages());
+    let (before, after) = parallel::join(|| old.languages(), || new.languages());
     let (before, after) = (before?, after?);
     let pairs = pair_up(&before, &after, |loaded| &loaded.entry.name);
     let files = |stage| outputs::compare(&old, &new, &differing, stage);
@@ -121,9 +120,9 @@ pub fn compare(old: Side, new: Side) -> Result<Diff> {
         }
     };
     let ((sources, tests), (build, build_files)) =
-        rayon::join(|| rayon::join(|| files(Stage::Sources), || files(Stage::Tests)), builds);
+        parallel::join(|| parallel::join(|| files(Stage::Sources), || files(Stage::Tests)), builds);
     Ok(Diff {
-        languages: pairs.into_par_iter().filter_map(language).collect(),
+        languages: parallel::map(pairs, language).into_iter().flatten().collect(),
         eras: old.era().zip(new.era()).filter(|(a, b)| a != b).map(Into::into),
         build,
         sources,

@@ -1,7 +1,7 @@
 //! The targets of a Dawn checkout that come and go, and the dependencies between them.
 
 use super::{Action, Detail, Pair, Side, blame, pair_up};
-use crate::base::{Result, paths};
+use crate::base::{Result, parallel, paths};
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::targets::{self, Step, Target, Targets};
 
@@ -46,7 +46,7 @@ pub fn may_differ(old: &Side, new: &Side, differing: &[String]) -> bool {
 
 pub fn compare(old: &Side, new: &Side) -> Result<BuildChanges> {
     let read = |side: &Side| blame(side.name, side.snapshot.targets());
-    let (old, new) = rayon::join(|| read(old), || read(new));
+    let (old, new) = parallel::join(|| read(old), || read(new));
     let (old, new) = (&old?, &new?);
     let mut changes = BuildChanges::default();
     for pair in pair_up(&old.all, &new.all, |target| &target.name) {

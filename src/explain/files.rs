@@ -154,8 +154,8 @@ fn on_disk<'a>(snapshot: &'a Snapshot, mut trial: Trial) -> Result<Vec<File<'a>>
     }
     let contents = std::mem::take(&mut trial.contents);
     let (inputs, header) = (&trial.workspace.inputs, trial.workspace.settings.header.clone());
-    let destination = output::Destination::new(header.clone(), inputs.root().to_owned())?;
-    let comparison = destination.compare(inputs, &trial.plan, contents)?;
+    let destination = output::Destination::new(inputs, header.clone(), inputs.root().to_owned())?;
+    let comparison = destination.compare(&trial.plan, contents)?;
     for update in comparison.updates {
         if let Ok(index) = files.binary_search_by(|file| file.path.cmp(&update.path)) {
             files[index].state = match update.was {

@@ -3,9 +3,9 @@
 use super::{Value, memory};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::hash::Hash;
-use std::mem::take;
+use std::mem::{forget, replace, take};
 use std::rc::Rc;
 
 /// A slice. It never changes.
@@ -42,10 +42,11 @@ impl<'a, O> List<'a, O> {
 impl<O> Drop for List<'_, O> {
     fn drop(&mut self) {
         memory::release(Self::bytes(0));
-        let items = self.drain();
-        if items.iter().any(is_collection) {
-            dismantle(items);
+        let mut items = self.drain();
+        while items.last().is_some_and(|item| !is_collection(item)) {
+            Value::pop(&mut items);
         }
+        dismantle(items);
     }
 }
 
@@ -57,7 +58,7 @@ pub struct Map<'a, O> {
 
 /// Most maps hold a sub-template's few arguments, for which a search beats hashing.
 enum Entries<'a, O> {
-    Few(Vec<(Value<'a, O>, Value<'a, O>)>),
+    Few(Vec<[Value<'a, O>; 2]>),
     Many(Box<IndexMap<Value<'a, O>, Value<'a, O>, RandomState>>),
 }
 
@@ -69,8 +70,12 @@ impl<'a, O> Map<'a, O> {
     const EMPTY_BYTES: usize = size_of::<Self>() + FEW / 2 * Self::ENTRY_BYTES;
 
     pub fn new(type_name: &'static str) -> Rc<Self> {
-        memory::acquire(Self::EMPTY_BYTES);
-        Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(Vec::new())) })
+        Self::of_few(type_name, Vec::new())
+    }
+
+    fn of_few(type_name: &'static str, pairs: Vec<[Value<'a, O>; 2]>) -> Rc<Self> {
+        memory::acquire(Self::EMPTY_BYTES + pairs.len() * Self::ENTRY_BYTES);
+        Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(pairs)) })
     }
 
     pub fn type_name(&self) -> &'static str {
@@ -87,45 +92,78 @@ impl<'a, O> Map<'a, O> {
     /// Empties the map, and moves the collections that it held to `nested`.
     fn drain_into(&mut self, nested: &mut Vec<Value<'a, O>>) {
         memory::release(self.size() * Self::ENTRY_BYTES);
-        let keep = |(_, value): (_, Value<'a, O>)| {
-            if is_last_reference(&value) {
-                nested.push(value);
+        let mut keep = |value: &mut Value<'a, O>| {
+            if is_last_reference(value) {
+                nested.push(replace(value, Value::Nil));
             }
         };
         match self.entries.get_mut() {
-            Entries::Few(pairs) => pairs.drain(..).for_each(keep),
-            Entries::Many(table) => table.drain(..).for_each(keep),
+            Entries::Few(pairs) => {
+                // One at a time, since two entries may hold the last references to one collection.
+                while let Some([key, value]) = pairs.last_mut() {
+                    keep(value);
+                    key.release();
+                    value.release();
+                    forget(pairs.pop());
+                }
+            }
+            Entries::Many(table) => table.drain(..).for_each(|(_, mut value)| keep(&mut value)),
         }
     }
 }
 
 impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
-    pub fn get(&self, key: &Value<'a, O>) -> Option<Value<'a, O>> {
-        match &*self.entries.borrow() {
-            Entries::Few(pairs) => {
-                pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
+    /// As if each key and value were [put](Self::put) in turn.
+    pub fn of(type_name: &'static str, pairs: &[[Value<'a, O>; 2]]) -> Rc<Self> {
+        let is_new = |at: usize| pairs[..at].iter().all(|[key, _]| *key != pairs[at][0]);
+        if pairs.len() <= FEW && (1..pairs.len()).all(is_new) {
+            let mut copies: Vec<_> = pairs.iter().map(|_| [Value::Nil, Value::Nil]).collect();
+            for (copy, value) in copies.as_flattened_mut().iter_mut().zip(pairs.as_flattened()) {
+                copy.copy_from(value);
             }
-            Entries::Many(table) => table.get(key).cloned(),
+            return Self::of_few(type_name, copies);
+        }
+        let map = Self::new(type_name);
+        pairs.iter().for_each(|[key, value]| map.put(key, value));
+        map
+    }
+
+    pub fn get(&self, key: &Value<'a, O>) -> Option<Value<'a, O>> {
+        self.position(key).map(|position| self.value_at(position).clone())
+    }
+
+    #[inline]
+    pub(super) fn position(&self, key: &Value<'a, O>) -> Option<usize> {
+        match &*self.entries.borrow() {
+            Entries::Few(pairs) => pairs.iter().position(|[known, _]| known == key),
+            Entries::Many(table) => table.get_index_of(key),
         }
     }
 
+    #[inline]
+    pub(super) fn value_at(&self, position: usize) -> Ref<'_, Value<'a, O>> {
+        Ref::map(self.entries.borrow(), |entries| match entries {
+            Entries::Few(pairs) => &pairs[position][1],
+            Entries::Many(table) => &table[position],
+        })
+    }
+
     /// `key` is not a list or a map: see [`Value::as_key`].
-    pub fn put(&self, key: Value<'a, O>, value: Value<'a, O>) {
+    pub fn put(&self, key: &Value<'a, O>, value: &Value<'a, O>) {
         let mut entries = self.entries.borrow_mut();
         match &mut *entries {
             Entries::Few(pairs) => {
-                if let Some((_, old)) = pairs.iter_mut().find(|(known, _)| *known == key) {
-                    *old = value;
-                    return;
+                if let Some([_, old]) = pairs.iter_mut().find(|[known, _]| known == key) {
+                    return old.copy_from(value);
                 }
-                pairs.reserve_exact(FEW - pairs.len().min(FEW));
-                pairs.push((key, value));
+                pairs.push([key.clone(), value.clone()]);
                 if pairs.len() > FEW {
-                    *entries = Entries::Many(Box::new(take(pairs).into_iter().collect()));
+                    *entries =
+                        Entries::Many(Box::new(take(pairs).into_iter().map(Into::into).collect()));
                 }
             }
             Entries::Many(table) => {
-                if table.insert(key, value).is_some() {
+                if table.insert(key.clone(), value.clone()).is_some() {
                     return;
                 }
             }
@@ -135,7 +173,7 @@ impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
 
     pub fn entries(&self) -> Vec<(Value<'a, O>, Value<'a, O>)> {
         match &*self.entries.borrow() {
-            Entries::Few(pairs) => pairs.clone(),
+            Entries::Few(pairs) => pairs.iter().cloned().map(Into::into).collect(),
             Entries::Many(table) => {
                 table.iter().map(|(key, value)| (key.clone(), value.clone())).collect()
             }

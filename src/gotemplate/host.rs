@@ -57,6 +57,15 @@ pub trait Host<'a>: Send + Sized {
     fn field(&self, object: &Self::Object, member: Self::Member)
     -> Option<Value<'a, Self::Object>>;
 
+    /// As [`Self::field`], for the few that make up most reads. It is compiled into its caller.
+    fn usual_field(
+        &self,
+        _object: &Self::Object,
+        _member: Self::Member,
+    ) -> Option<Value<'a, Self::Object>> {
+        None
+    }
+
     /// A method that takes arguments. [`Fault::NoSuchMember`] if it is not one.
     fn method(
         &self,

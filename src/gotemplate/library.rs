@@ -2,7 +2,6 @@
 
 use super::limits::Budget;
 use super::{Args, Fault, Host, Map, Reply, Symbol, Template, Text, Value};
-use std::sync::Arc;
 
 /// What a library function asks of the evaluator.
 pub enum Outcome<'a, O> {
@@ -13,7 +12,7 @@ pub enum Outcome<'a, O> {
         data: Value<'a, O>,
     },
     /// Adds the template's definitions and runs its body, without data. The value is empty.
-    Include(Arc<Template>),
+    Include(&'a Template),
 }
 
 /// A layer of functions between the host's, which hide them, and Go's, which they hide.
@@ -41,6 +40,12 @@ pub trait Library<'a, H: Host<'a>> {
 
     /// Whether a function, given a string and one value, does nothing but [`Outcome::Render`] them.
     fn renders(function: Self::Function) -> bool;
+
+    /// What a function makes of two strings, if all that it does is to test them.
+    fn test_texts(function: Self::Function, left: &str, right: &str) -> Option<bool>;
+
+    /// Whether a method, given a key that the map has, returns its value and does nothing else.
+    fn reads(method: Self::MapMethod) -> bool;
 
     /// As [`Host::is_effect`]. Handing out a map that outlives the call is an effect, and so is an
     /// [`Outcome::Include`].

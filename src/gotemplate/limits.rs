@@ -1,6 +1,6 @@
 //! Where a template is stopped. Each limit is far above real use; `docs/go-templates.md` lists them.
 
-use super::{Fault, memory};
+use super::{Fault, Value, memory};
 
 /// Bytes between `{{` and `}}`.
 pub const ACTION_BYTES: usize = 256 << 10;
@@ -18,10 +18,12 @@ pub const LIST_ITEMS: usize = 2_000_000;
 pub const PRINT_DEPTH: usize = 100;
 /// Bytes that the live values of one execution hold.
 pub const MEMORY_BYTES: usize = 256 << 20;
-/// Steps of one execution. A step is one operand, one element, or a few bytes of text.
+/// Steps of one execution. A step is one instruction, one element, or a few bytes of text.
 pub const STEPS: u64 = 300_000_000;
 
 const BYTES_PER_STEP: usize = 8;
+/// Looking at a text of up to so many bytes counts as a part of the instruction.
+pub(super) const LONGEST_WORD: usize = 64;
 
 #[inline]
 pub fn check_text(bytes: usize) -> Result<(), Fault> {
@@ -66,13 +68,18 @@ impl Budget {
     /// Counts work, and leaves the verdict to the next [`Self::check`].
     #[inline]
     pub fn count(&mut self, steps: usize) {
-        self.steps = self.steps.saturating_add(steps as u64);
+        self.steps += steps as u64;
     }
 
     /// For text that is copied or compared.
     #[inline]
     pub fn count_text(&mut self, bytes: usize) {
         self.count(bytes / BYTES_PER_STEP);
+    }
+
+    #[inline]
+    pub(super) fn count_arguments<O>(&mut self, args: &[Value<O>]) {
+        self.count_text(args.iter().filter_map(Value::as_text).map(str::len).sum());
     }
 
     /// For text that is worked out a character at a time.

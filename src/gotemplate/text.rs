@@ -14,7 +14,7 @@ enum Storage<'a> {
 }
 
 /// `==`, for words that are mostly either different at once or the very same.
-#[inline(always)]
+#[inline]
 pub fn same_text(a: &str, b: &str) -> bool {
     a.len() == b.len() && a.bytes().next() == b.bytes().next() && (std::ptr::eq(a, b) || a == b)
 }
@@ -28,6 +28,11 @@ impl Text<'_> {
         }
         memory::acquire(text.len() + memory::BLOCK_OVERHEAD);
         Self(Storage::Shared(text.into()))
+    }
+
+    #[inline]
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self.0, Storage::Shared(_))
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Fault, Host, List, Map, Shape, Text};
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::mem::{ManuallyDrop, forget, needs_drop, replace};
 use std::rc::Rc;
 
 /// A value, where `O` is the host's object. `==` is Go's on two interfaces: no conversions.
@@ -39,6 +40,54 @@ impl<'a, O> Value<'a, O> {
         Self::Text(Text::copy(text))
     }
 
+    /// Gives up what the value holds, so that it can be forgotten. `drop` would be a call, whatever the kind.
+    #[inline]
+    pub(super) fn release(&mut self) {
+        let holds_memory = match self {
+            Self::Text(text) => text.is_shared(),
+            Self::Object(_) => needs_drop::<O>(),
+            _ => matches!(self, Self::List(_) | Self::Map(_)),
+        };
+        if holds_memory {
+            *self = Self::Nil;
+        }
+    }
+
+    /// Drops the last of `values` where it lies.
+    #[inline]
+    pub(super) fn pop(values: &mut Vec<Self>) {
+        if let Some(last) = values.last_mut() {
+            last.release();
+        }
+        forget(values.pop());
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, value: Self) {
+        // A value that a panic would have to drop could not stay in registers.
+        let value = ManuallyDrop::new(value);
+        self.release();
+        forget(replace(self, ManuallyDrop::into_inner(value)));
+    }
+
+    /// `*self = other.clone()`, without the move.
+    #[inline]
+    pub(super) fn copy_from(&mut self, other: &Self)
+    where
+        O: Clone,
+    {
+        match other {
+            Self::Text(text) => self.set(Self::Text(text.clone())),
+            Self::Object(object) => self.set(Self::Object(object.clone())),
+            Self::Bool(truth) => self.set(Self::Bool(*truth)),
+            Self::Int(number) => self.set(Self::Int(*number)),
+            Self::List(list) => self.set(Self::List(list.clone())),
+            Self::Map(map) => self.set(Self::Map(map.clone())),
+            _ => self.clone_from(other),
+        }
+    }
+
+    #[inline]
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -203,8 +252,16 @@ impl<O: PartialEq> PartialEq for Value<'_, O> {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) => same_text(a, b),
-            (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
+            _ => self.equals_otherwise(other),
+        }
+    }
+}
+
+impl<O: PartialEq> Value<'_, O> {
+    fn equals_otherwise(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Object(a), Self::Object(b)) => a == b,
             (Self::Nil, Self::Nil) => true,
             (Self::NilPointer(a), Self::NilPointer(b)) => a == b,
             (Self::Bool(a), Self::Bool(b)) => a == b,

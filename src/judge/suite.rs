@@ -1,6 +1,6 @@
 //! The tests below a folder, and which of them must be refused.
 
-use crate::base::{Diagnostic, Result, inputs, paths};
+use crate::base::{Diagnostic, Result, disk, paths};
 use crate::conformance::Verdict;
 use crate::output::COMPANION;
 use globset::GlobSet;
@@ -81,5 +81,5 @@ impl Suite {
 
 /// Not hidden files, editors' backups, or the expected results that are kept beside a test.
 fn may_be_test(name: &str) -> bool {
-    !name.starts_with('.') && !inputs::is_never_input(name) && !name.contains(COMPANION)
+    !name.starts_with('.') && !disk::is_never_input(name) && !name.contains(COMPANION)
 }

@@ -14,7 +14,7 @@ mod unused;
 pub use since::Baseline;
 
 use crate::base::finding::{Finding, quoted, rules};
-use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Span};
+use crate::base::{Diagnostic, Diagnostics, HashSet, Result, Span, parallel};
 use crate::dawn::checks::{self, Search, Tint};
 use crate::def::Overload;
 use crate::derive::Language;
@@ -101,7 +101,7 @@ pub fn build_breakers(workspace: &Workspace, sources_changed: bool) -> Diagnosti
     let view = View::new(workspace, &languages, &languages, Reach::Project);
     let (tint, focus) = view.tint();
     let cases = |search| tint.cases(&focus, search, None).unwrap_or_default();
-    let (mut findings, usual) = rayon::join(
+    let (mut findings, usual) = parallel::join(
         || tint.declarations(&focus).unwrap_or_default(),
         || (!sources_changed).then(|| cases(Search::UsualFiles)),
     );
@@ -118,7 +118,7 @@ pub fn as_typed(workspace: &Workspace, all: &[Loaded], focus: &[Loaded]) -> Diag
     let reach = if focus.iter().all(is_listed) { Reach::Project } else { Reach::Files };
     let view = View::new(workspace, all, focus, reach);
     let (tint, tints) = view.tint();
-    let (mut findings, of_tint) = rayon::join(
+    let (mut findings, of_tint) = parallel::join(
         || view.declarations(),
         || [tint.declarations(&tints), tint.cases(&tints, Search::UsualFiles, None)],
     );
@@ -174,7 +174,7 @@ impl<'a> View<'a> {
         baseline: Option<&Baseline>,
         generate: impl FnOnce() -> Result<()> + Send,
     ) -> Result<Report> {
-        let (generated, report) = rayon::join(generate, || {
+        let (generated, report) = parallel::join(generate, || {
             let mut findings = self.standing(snapshot)?;
             let Some(baseline) = baseline else {
                 let (tint, focus) = self.tint();

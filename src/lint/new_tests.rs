@@ -1,7 +1,7 @@
 //! Finds the tests that a change adds, and has them checked.
 
 use super::{Finding, View, growth};
-use crate::base::{HashSet, Result};
+use crate::base::{HashSet, Result, parallel};
 use crate::dawn::checks;
 use crate::def::shape::Shaper;
 use crate::def::{Group, Model};
@@ -28,7 +28,7 @@ pub fn check(
         None => side.run(&[Stage::Tests], None),
     };
     // A revision that cannot generate offers nothing to compare with.
-    let (Ok(before), Ok(after)) = rayon::join(|| run(old), || run(new)) else {
+    let (Ok(before), Ok(after)) = parallel::join(|| run(old), || run(new)) else {
         return Ok(Vec::new());
     };
     let (before, after) = (&before.contents.outputs, &after.contents.outputs);

@@ -5,7 +5,7 @@ use super::session::Session;
 use super::symbols::{self, Occurrences, Places, Symbol};
 use super::trial;
 use super::unit::Unit;
-use crate::base::{Diagnostic, Result, Span, names};
+use crate::base::{Diagnostic, Result, Span, names, parallel};
 use crate::def::syntax::KEYWORDS;
 use crate::def::syntax::ast::Kind;
 use crate::def::{Group, words};
@@ -171,7 +171,7 @@ fn effect_on_tests(
         };
         Ok(trial.contents.outputs.into_iter().map(|output| output.path).collect())
     };
-    let (effect, errors) = match rayon::join(|| tests(before), || tests(after)) {
+    let (effect, errors) = match parallel::join(|| tests(before), || tests(after)) {
         (Ok(before), Ok(after)) => return changed_tests(&before, &after),
         (Ok(_), Err(errors)) => ("The tests then fail", errors),
         (Err(errors), _) => ("It may rename tests, which now fail", errors),

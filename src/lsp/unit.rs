@@ -4,14 +4,13 @@ use super::editor::{Overlay, Texts};
 use crate::base::inputs::Inputs;
 use crate::base::source::BUILT_IN;
 use crate::base::stamps::{Seen, Stamps};
-use crate::base::{Diagnostics, Result, Span, paths};
+use crate::base::{Diagnostics, Result, Span, parallel, paths};
 use crate::def::ImportPath;
 use crate::derive::Language;
 use crate::lint;
 use crate::project::{LanguageEntry, Project};
 use crate::snapshot::Loaded;
 use crate::workspace::{self, Overrides, Workspace};
-use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -122,8 +121,8 @@ impl Unit {
                 None => workspace.settings.languages.clone(),
             };
             entries.retain(|entry| self.languages.iter().all(|it| it.entry.name != entry.name));
-            let fresh = entries.into_par_iter().map(|it| analyse(&self.home, &workspace, it));
-            let fresh = fresh.collect::<Vec<_>>().into_iter();
+            let fresh =
+                parallel::map(entries, |it| analyse(&self.home, &workspace, it)).into_iter();
             self.languages.extend(fresh.filter_map(|result| failures.absorb(result)));
             self.languages.sort_by(|a, b| a.entry.name.cmp(&b.entry.name));
             self.warnings = self.lint(&workspace, texts);

@@ -3,9 +3,9 @@
 use super::header::HeaderFormat;
 use super::ownership::Owners;
 use super::plan::{Output, Subject};
-use crate::base::{Diagnostic, Result, inputs, limits, source};
+use crate::base::disk::Reader;
+use crate::base::{Diagnostic, Result, source};
 use std::io::ErrorKind;
-use std::path::Path;
 
 /// A file that must be written.
 pub struct Update {
@@ -26,9 +26,8 @@ pub enum Was {
 }
 
 /// The bytes at the output's path, if there is a file.
-pub fn read(root: &Path, output: &Output) -> Result<Option<Vec<u8>>> {
-    let expected = output.header.length() + output.body.len();
-    match inputs::read_start(&root.join(&output.path), expected, limits::OUTPUT_BYTES) {
+pub fn read<'r>(reader: &'r mut Reader, output: &Output) -> Result<Option<&'r [u8]>> {
+    match output.read(reader) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => {
@@ -39,14 +38,14 @@ pub fn read(root: &Path, output: &Output) -> Result<Option<Vec<u8>>> {
 }
 
 pub fn file(
-    on_disk: Option<Vec<u8>>,
+    on_disk: Option<&[u8]>,
     format: &HeaderFormat,
     owners: &Owners,
     output: &Output,
     this_year: &str,
 ) -> Option<Update> {
     let Output { path, header, body, subject } = output;
-    let old = on_disk.as_deref().unwrap_or_default();
+    let old = on_disk.unwrap_or_default();
     if header.is_around(body, old) {
         return None;
     }
@@ -81,11 +80,5 @@ pub fn file(
         Some(_) if text.trim().is_empty() || is_generated() => Was::Stale,
         Some(_) => Was::HandWritten,
     };
-    Some(Update {
-        path: path.clone(),
-        was,
-        old: on_disk.unwrap_or_default(),
-        new,
-        subject: subject.clone(),
-    })
+    Some(Update { path: path.clone(), was, old: old.to_vec(), new, subject: subject.clone() })
 }

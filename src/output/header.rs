@@ -2,8 +2,9 @@
 
 use super::comment::{self, Comment};
 use crate::base::{Diagnostic, Result, Span, paths};
+use memchr::memmem::Finder;
 use serde::Deserialize;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// How a project's headers read, without comment marks. `{year}` is the copyright year, `{template}`
 /// the template's path, and a line `{rule}` is 80 columns of comment marks.
@@ -19,6 +20,8 @@ pub struct HeaderFormat {
     /// The format that the project's own has replaced. Its files are still the project's.
     #[serde(skip)]
     replaced: Option<Box<Self>>,
+    #[serde(skip)]
+    marker_finder: OnceLock<Box<Finder<'static>>>,
 }
 
 /// A header with all but its year filled in.
@@ -45,6 +48,7 @@ impl Default for HeaderFormat {
             banner_without_template: None,
             marker,
             replaced: None,
+            marker_finder: OnceLock::new(),
         }
     }
 }
@@ -105,13 +109,21 @@ impl HeaderFormat {
         (2 * (self.license.len() + self.banner.len())).max(4096)
     }
 
+    /// Whether `text` has the words without which it can have no banner of this project.
+    pub fn is_marked(&self, text: &str) -> bool {
+        self.find_marker(text).is_some()
+            || self.replaced.as_ref().is_some_and(|it| it.is_marked(text))
+    }
+
+    fn find_marker(&self, text: &str) -> Option<usize> {
+        let new = || Finder::new(&self.marker).into_owned().into();
+        self.marker_finder.get_or_init(new).find(text.as_bytes())
+    }
+
     /// If `file` carries this project's banner, the template that the banner names (or "").
     pub fn owner(&self, file: &[u8]) -> Option<String> {
         let (text, ..) = encoding_rs::UTF_8.decode(file);
-        let is_marked = |format: &Self| {
-            memchr::memmem::find(text.as_bytes(), format.marker.as_bytes()).is_some()
-        };
-        if !is_marked(self) && !self.replaced.as_deref().is_some_and(is_marked) {
+        if !self.is_marked(&text) {
             return None;
         }
         // An earlier licence may have been longer than today's.
@@ -123,7 +135,7 @@ impl HeaderFormat {
     /// A built-in banner counts only if it is `whole`, so that deleting its last line adopts the file.
     /// A project's own may have read otherwise before, and its marker is enough.
     fn named_in(&self, head: &str, whole: bool) -> Option<String> {
-        let at = memchr::memmem::find(head.as_bytes(), self.marker.as_bytes())?;
+        let at = self.find_marker(head)?;
         let from_line = &head[head[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
         let prefix = from_line.split_whitespace().next()?;
         if prefix.contains(['"', '`']) || from_line.starts_with(&self.marker) {

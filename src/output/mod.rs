@@ -14,15 +14,15 @@ pub mod plan;
 pub mod renames;
 pub mod write;
 
-pub use crate::base::inputs::COMPANION;
+pub use crate::base::disk::COMPANION;
 pub use compare::{Update, Was};
 pub use orphans::Orphan;
 
+use crate::base::disk::Reader;
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result};
-use crate::output::plan::{Contents, Output, Plan, Remark};
+use crate::base::{Diagnostic, Diagnostics, Result, parallel};
+use crate::output::plan::{Contents, Plan, Remark};
 use header::HeaderFormat;
-use rayon::prelude::*;
 use std::path::PathBuf;
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -97,50 +97,46 @@ impl Comparison {
 }
 
 /// The output root of one run.
-pub struct Destination {
+pub struct Destination<'a> {
+    inputs: &'a Inputs,
     header: HeaderFormat,
     root: PathBuf,
     /// The copyright year of a new file.
     year: String,
 }
 
-impl Destination {
-    pub fn new(header: HeaderFormat, root: PathBuf) -> Result<Self> {
-        Ok(Self { header, root, year: this_year()? })
+impl<'a> Destination<'a> {
+    pub fn new(inputs: &'a Inputs, header: HeaderFormat, root: PathBuf) -> Result<Self> {
+        let known = header.clone();
+        inputs.sift(move |text| !known.is_marked(text));
+        Ok(Self { inputs, header, root, year: this_year()? })
     }
 
-    /// Whether the disk holds an output as a stage has just planned it.
-    pub fn holds(&self, output: &Output) -> bool {
-        let on_disk = compare::read(&self.root, output);
-        matches!(on_disk, Ok(Some(bytes)) if output.header.is_around(&output.body, &bytes))
-    }
-
-    pub fn compare(&self, inputs: &Inputs, plan: &Plan, contents: Contents) -> Result<Comparison> {
+    pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
         let Contents { outputs, seen_on_disk, owners, remarks } = contents;
-        let update = |(output, is_there)| -> Result<_> {
-            if is_there {
-                return Ok(None);
-            }
-            let on_disk = compare::read(&self.root, output)?;
+        let unseen = outputs.iter().zip(seen_on_disk).filter(|(_, is_seen)| !is_seen);
+        let update = |reader: &mut Reader, (output, _)| -> Result<_> {
+            let on_disk = compare::read(reader, output)?;
             Ok(compare::file(on_disk, &self.header, &owners, output, &self.year))
         };
         let search = orphans::Search {
-            inputs,
+            inputs: self.inputs,
             header: &self.header,
             plan,
             root: &self.root,
             owners: &owners,
             planned: outputs.iter().map(|output| output.path.as_str()).collect(),
         };
-        let (updates, leftovers) = rayon::join(
-            || outputs.par_iter().zip(seen_on_disk).map(update).collect::<Vec<_>>(),
+        let (updates, leftovers) = parallel::join(
+            || parallel::map_with(unseen, || Reader::new(&self.root), update),
             || search.run(),
         );
         let (updates, orphans::Leftovers { orphans, unsure, spared, debris }) =
             (Diagnostics::gather(updates)?, leftovers?);
-        let current = outputs.into_iter().zip(&updates).filter(|(_, update)| update.is_none());
-        let current = current.map(|(output, _)| output.path).collect();
-        let updates = updates.into_iter().flatten().collect();
+        let updates: Vec<_> = updates.into_iter().flatten().collect();
+        let mut stale = updates.iter().peekable();
+        let paths = outputs.into_iter().map(|output| output.path);
+        let current = paths.filter(|path| stale.next_if(|it| it.path == *path).is_none()).collect();
         Ok(Comparison {
             root: self.root.clone(),
             updates,

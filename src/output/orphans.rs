@@ -4,10 +4,10 @@ use super::header::{self, HeaderFormat};
 use super::ownership::{Owners, Whose};
 use super::plan::Plan;
 use super::write::is_temporary;
-use crate::base::inputs::{self, COMPANION, Inputs};
-use crate::base::{HashMap, HashSet, Result, limits, paths};
-use rayon::prelude::*;
-use std::collections::BTreeSet;
+use crate::base::disk::{self, COMPANION, Reader};
+use crate::base::inputs::Inputs;
+use crate::base::{HashMap, HashSet, Result, limits, parallel, paths};
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -52,16 +52,18 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Leftovers> {
-        let folders: BTreeSet<&str> =
+        let mut folders: Vec<&str> =
             self.owners.territories.iter().map(|it| it.folder.as_str()).collect();
+        folders.sort_unstable();
+        folders.dedup();
         let is_outermost = |folder: &&&str| {
             !folders.iter().any(|other| other != *folder && paths::below(other, folder).is_some())
         };
         let (mut found, mut debris) = (Vec::new(), Vec::new());
         for folder in folders.iter().filter(is_outermost) {
-            let files = match self.root == self.inputs.root() {
+            let files = match self.is_among_inputs() {
                 true => self.inputs.listing(folder, false)?,
-                false => Arc::new(inputs::walk_inputs(self.root, folder)?),
+                false => Arc::new(disk::walk_inputs(self.root, folder)?),
             };
             debris.extend(files.iter().filter(|path| is_temporary(path)).cloned());
             found.extend(self.among(&files));
@@ -81,11 +83,15 @@ impl Search<'_> {
         Ok(leftovers)
     }
 
+    fn is_among_inputs(&self) -> bool {
+        self.root == self.inputs.root()
+    }
+
     fn add_companions(&self, orphans: &mut [Orphan]) -> Result<()> {
         let are_siblings =
             |a: &Orphan, b: &Orphan| paths::parent(&a.path) == paths::parent(&b.path);
-        orphans.par_chunk_by_mut(are_siblings).try_for_each(|siblings| {
-            let files = inputs::walk(self.root, paths::parent(&siblings[0].path))?;
+        let added = parallel::map(orphans.chunk_by_mut(are_siblings), |siblings| {
+            let files = disk::walk(self.root, paths::parent(&siblings[0].path))?;
             for orphan in siblings {
                 let start = [&orphan.path, COMPANION].concat();
                 let suffixed = files[files.partition_point(|file| *file < start)..]
@@ -96,54 +102,63 @@ impl Search<'_> {
                 orphan.companions = suffixed.filter(is_free).cloned().collect();
             }
             Ok(())
-        })
+        });
+        added.into_iter().collect()
     }
 
     fn among(&self, files: &[String]) -> Vec<(Orphan, Whose)> {
-        let candidates = files.par_iter().filter(|path| {
-            !inputs::is_companion(paths::file_name(path))
-                && !self.is_planned(path)
+        /// Most files are ruled out too quickly to be worth handing out singly.
+        const AT_ONCE: usize = 64;
+        let is_among_inputs = self.is_among_inputs();
+        let is_candidate = |path: &&String| {
+            !self.is_planned(path)
+                && !(is_among_inputs && self.inputs.has_passed(path))
+                && !disk::is_companion(paths::file_name(path))
                 && !is_temporary(path)
                 && self.owners.is_worth_opening(path)
                 && self.plan.wants(path)
-        });
-        let leftovers = candidates.filter_map(|path| {
-            let template = self.template_named_in(path)?;
-            let whose =
-                Some(self.owners.whose(path, &template)).filter(|whose| *whose != Whose::Users)?;
-            // defgen makes no links.
-            let metadata =
-                self.root.join(path).symlink_metadata().ok().filter(|it| it.is_file())?;
-            let orphan = Orphan {
-                path: path.clone(),
-                companions: Vec::new(),
-                is_of_barren_template: self.owners.is_barren(path, &template),
-                modified: metadata.modified().ok(),
-                template,
-            };
-            Some((orphan, whose))
-        });
-        leftovers.collect()
+        };
+        let found = parallel::map_with(
+            files.chunks(AT_ONCE),
+            || Reader::new(self.root),
+            |reader, files| {
+                let candidates = files.iter().filter(is_candidate);
+                Vec::from_iter(candidates.filter_map(|path| self.leftover_at(path, reader)))
+            },
+        );
+        found.into_iter().flatten().collect()
+    }
+
+    fn leftover_at(&self, path: &str, reader: &mut Reader) -> Option<(Orphan, Whose)> {
+        let template = self.template_named_in(path, reader)?;
+        let whose =
+            Some(self.owners.whose(path, &template)).filter(|whose| *whose != Whose::Users)?;
+        // defgen makes no links.
+        let metadata = self.root.join(path).symlink_metadata().ok().filter(|it| it.is_file())?;
+        let orphan = Orphan {
+            path: path.to_owned(),
+            companions: Vec::new(),
+            is_of_barren_template: self.owners.is_barren(path, &template),
+            modified: metadata.modified().ok(),
+            template,
+        };
+        Some((orphan, whose))
     }
 
     /// What cannot be read shows no banner, and so is not ours to delete.
-    fn template_named_in(&self, path: &str) -> Option<String> {
-        let (file, reach) = (self.root.join(path), self.header.reach());
-        let head = inputs::read_start(&file, reach, reach).ok()?;
-        self.header.owner(&head).or_else(|| {
-            // The head may end within a long licence, or within the banner.
-            if head.len() < reach {
-                return None;
-            }
-            let text =
-                str::from_utf8(&head[..encoding_rs::Encoding::utf8_valid_up_to(&head)]).ok()?;
-            let goes_on = header::leading_comments(text) + 4 > reach;
-            self.header.owner(
-                &goes_on
-                    .then(|| inputs::read_start(&file, reach, limits::INPUT_BYTES as usize))?
-                    .ok()?,
-            )
-        })
+    fn template_named_in(&self, path: &str, reader: &mut Reader) -> Option<String> {
+        let reach = self.header.reach();
+        let head = reader.start_of(path, reach, reach).ok()?;
+        let named = self.header.owner(head);
+        if named.is_some() || head.len() < reach {
+            return named;
+        }
+        // The head may end within a long licence, or within the banner.
+        let text = str::from_utf8(&head[..encoding_rs::Encoding::utf8_valid_up_to(head)]).ok()?;
+        if header::leading_comments(text) + 4 <= reach {
+            return None;
+        }
+        self.header.owner(reader.start_of(path, reach, limits::INPUT_BYTES as usize).ok()?)
     }
 
     fn is_planned(&self, path: &str) -> bool {

@@ -2,8 +2,7 @@
 //! They are made of bytes, since what is on disk need not be UTF-8.
 
 use super::{Comparison, Licence, Orphan, Was};
-use crate::base::{Diagnostic, Result, paths};
-use rayon::prelude::*;
+use crate::base::{Diagnostic, Result, parallel, paths};
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{ChangeTag, DiffOp};
@@ -47,7 +46,7 @@ pub fn whole(comparison: &Comparison, licence: Licence) -> Result<Vec<Vec<u8>>> 
     let root = paths::real(&comparison.root);
     // A run writes through links, and git patches nothing beyond one.
     let real = |path: &str| paths::display(&root, &paths::real(&root.join(path)));
-    let updates = comparison.updates.par_iter().map(|update| {
+    let updates = parallel::map(&comparison.updates, |update| {
         let path = real(&update.path);
         let from = if update.was == Was::Missing { "/dev/null".into() } else { name("a", &path) };
         Ok([
@@ -56,9 +55,9 @@ pub fn whole(comparison: &Comparison, licence: Licence) -> Result<Vec<Vec<u8>>> 
         ]
         .concat())
     });
-    let doomed: Vec<_> = comparison.doomed(licence).flat_map(Orphan::files).collect();
+    let doomed = comparison.doomed(licence).flat_map(Orphan::files);
     let top = paths::repository(&root).unwrap_or(&root);
-    let deletions = doomed.par_iter().map(|path| {
+    let deletions = parallel::map(doomed, |path| {
         let file = paths::real(&root.join(paths::parent(path))).join(paths::file_name(path));
         let link = file.read_link().map(|target| paths::to_slash(&target).into_bytes());
         let old = link
@@ -77,7 +76,7 @@ pub fn whole(comparison: &Comparison, licence: Licence) -> Result<Vec<Vec<u8>>> 
         };
         Ok([head.into(), hunks(&old, b"")].concat())
     });
-    updates.chain(deletions).collect()
+    updates.into_iter().chain(deletions).collect()
 }
 
 /// A tab ends a name that has spaces.

@@ -2,9 +2,11 @@
 
 use super::header::Header;
 use super::ownership::{Owners, Run, Territory};
+use crate::base::disk::Reader;
 use crate::base::{Diagnostic, Result, Span, limits, paths};
 use globset::GlobSet;
-use rayon::slice::ParallelSliceMut;
+use std::io;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -16,6 +18,13 @@ pub struct Output {
     pub header: Arc<Header>,
     pub body: String,
     pub subject: Option<Subject>,
+}
+
+impl Output {
+    /// What the disk holds at its path.
+    pub fn read<'r>(&self, reader: &'r mut Reader) -> io::Result<&'r [u8]> {
+        reader.start_of(&self.path, self.header.length() + self.body.len(), limits::OUTPUT_BYTES)
+    }
 }
 
 /// An output, and whether the disk is known to hold it. If so, its body is gone.
@@ -47,11 +56,18 @@ pub struct Remark {
     pub details: Vec<String>,
 }
 
+/// Lets a plan compare outputs with the disk as they come.
+pub struct Screen {
+    pub root: PathBuf,
+    /// Whether the output at a path will stay as its stage has planned it.
+    pub is_final: Box<dyn Fn(&str) -> bool + Send + Sync>,
+}
+
 /// Collects the outputs of all stages, from any thread.
 pub struct Plan {
     only: Option<GlobSet>,
     bytes: AtomicUsize,
-    is_on_disk: Box<dyn Fn(&Output) -> bool + Send + Sync>,
+    screen: Option<Screen>,
     outputs: Mutex<Vec<Screened>>,
     /// All but the outputs.
     contents: Mutex<Contents>,
@@ -68,21 +84,18 @@ pub struct Contents {
 
 impl Plan {
     pub fn new(only: Option<GlobSet>) -> Self {
-        Self::screened(only, |_| false)
-    }
-
-    /// A plan that need not keep the body of an output that `is_on_disk`.
-    pub fn screened(
-        only: Option<GlobSet>,
-        is_on_disk: impl Fn(&Output) -> bool + Send + Sync + 'static,
-    ) -> Self {
         Self {
             only,
             bytes: 0.into(),
-            is_on_disk: Box::new(is_on_disk),
+            screen: None,
             outputs: Mutex::default(),
             contents: Mutex::default(),
         }
+    }
+
+    /// A plan that need not keep the body of an output that the disk already holds.
+    pub fn screened(only: Option<GlobSet>, screen: Screen) -> Self {
+        Self { screen: Some(screen), ..Self::new(only) }
     }
 
     /// Whether `--only` lets this path through, so that a stage can skip costly work for it.
@@ -95,10 +108,12 @@ impl Plan {
         let joined = paths::join(folder, path)
             .ok_or_else(|| format!("the output path `{path}` leaves the output root"))?;
         let is_file_name = !matches!(paths::file_name(path), "" | "." | "..");
-        if !is_file_name || joined.contains(char::is_control) {
+        let is_plain =
+            joined.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+        if !is_file_name || (!is_plain && joined.contains(char::is_control)) {
             return Err(format!("the output path {path:?} does not name a file"));
         }
-        if joined.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+        if paths::parts(&joined).any(|part| part.eq_ignore_ascii_case(".git")) {
             return Err(format!("the output path `{path}` lies in git's own folder"));
         }
         if cfg!(windows)
@@ -128,16 +143,24 @@ impl Plan {
         Ok(())
     }
 
-    /// Compares an output with the disk while it is fresh. Most tests are current, and holding them all
+    /// Compares outputs with the disk while they are fresh. Most tests are current, and holding them all
     /// would cost more memory than everything else.
-    pub fn screen(&self, mut output: Output) -> Screened {
-        // Other text is kept, since it may have come from a file that could not be decoded.
-        let is_on_disk =
-            output.body.is_ascii() && self.wants(&output.path) && (self.is_on_disk)(&output);
-        if is_on_disk {
-            output.body = String::new();
-        }
-        Screened { output, is_on_disk }
+    pub fn screen(&self, outputs: Vec<Output>) -> impl Iterator<Item = Screened> {
+        let mut screen = self.screen.as_ref().map(|it| (Reader::new(&it.root), &it.is_final));
+        outputs.into_iter().map(move |mut output| {
+            let Output { path, header, body, .. } = &output;
+            let is_on_disk = screen.as_mut().is_some_and(|(reader, is_final)| {
+                // Other text is kept, since it may have come from a file that could not be decoded.
+                body.is_ascii()
+                    && self.wants(path)
+                    && is_final(path)
+                    && output.read(reader).is_ok_and(|file| header.is_around(body, file))
+            });
+            if is_on_disk {
+                output.body = String::new();
+            }
+            Screened { output, is_on_disk }
+        })
     }
 
     /// The second half of `add`, for a stage that renders in parallel but must add in order.
@@ -176,7 +199,7 @@ impl Plan {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
         let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
-        outputs.par_sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
+        outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
             (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template))
         });
         let mut errors = crate::base::Diagnostics::default();

@@ -1,9 +1,8 @@
 //! Finds the orphans that live on under another hash, because only names in their signatures changed.
 
-use crate::base::{HashMap, paths};
+use crate::base::{HashMap, parallel, paths};
 use crate::output::{Comparison, Orphan, Was};
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 /// The tests that one change of names moved.
 pub struct Rename {
@@ -33,7 +32,7 @@ pub fn find(comparison: &Comparison) -> Vec<Rename> {
             text.lines().filter_map(|line| Some(line[line.find("fn ")?..].trim_end()));
         signatures.find_map(|was| Some((was.to_owned(), *missing.get(&split(was).0)?)))
     };
-    let successors: Vec<_> = comparison.orphans.par_iter().map(successor).collect();
+    let successors = parallel::map(&comparison.orphans, successor);
 
     let mut renames: IndexMap<String, Rename> = IndexMap::new();
     for (orphan, successor) in comparison.orphans.iter().zip(successors) {

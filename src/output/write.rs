@@ -4,8 +4,7 @@
 use super::lock::{self, Lock, create_folders, remove_empty};
 use super::moves;
 use super::{Comparison, Licence, Orphan, Update, Was};
-use crate::base::{Diagnostic, Diagnostics, HashMap, Result, paths};
-use rayon::prelude::*;
+use crate::base::{Diagnostic, Diagnostics, HashMap, Result, parallel, paths};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -100,22 +99,24 @@ impl<'a> Journal<'a> {
     ) -> Result<()> {
         let places =
             updates.iter().map(|update| self.place(&update.path)).collect::<Result<Vec<_>>>()?;
-        let staged = updates.par_iter().zip(&places).map(|(update, place)| {
-            stage(place, update.new.as_bytes()).map_err(cannot("write", &update.path))
-        });
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-        doomed.try_for_each(|orphan| self.set_aside(orphan))?;
-        // The first failure stops the rest, each of which might wait for a file in use.
+        // The first failure stops the rest, each of which might fill the disk or wait for a file in use.
         let failure = OnceLock::new();
-        let all = staged.into_par_iter().zip(places).zip(updates);
-        self.written = all
-            .filter(|_| failure.get().is_none())
-            .filter_map(|((temporary, place), update)| {
-                let modified = put_in_place(temporary, &place, update)
-                    .map_err(|error| failure.set(cannot("replace", &update.path)(error)));
-                Some((update, place, modified.ok()?))
-            })
-            .collect();
+        let staged = parallel::map(updates.iter().zip(places), |(update, place)| {
+            let attempt = failure.get().is_none().then(|| stage(&place, update.new.as_bytes()))?;
+            let temporary =
+                attempt.map_err(|error| failure.set(cannot("write", &update.path)(error)));
+            Some((update, place, temporary.ok()?))
+        });
+        failure.get().cloned().map_or(Ok(()), Err)?;
+        doomed.try_for_each(|orphan| self.set_aside(orphan))?;
+        let written = parallel::map(staged.into_iter().flatten(), |(update, place, temporary)| {
+            let attempt =
+                failure.get().is_none().then(|| put_in_place(temporary, &place, update))?;
+            let modified =
+                attempt.map_err(|error| failure.set(cannot("replace", &update.path)(error)));
+            Some((update, place, modified.ok()?))
+        });
+        self.written = written.into_iter().flatten().collect();
         failure.into_inner().map_or(Ok(()), Err)
     }
 

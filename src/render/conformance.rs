@@ -5,7 +5,7 @@ use super::stages::Job;
 use super::template_set::{TESTS, TemplateSet};
 use super::tera::{Halt, Names, Templates};
 use super::tests::{Wanted, test_template};
-use crate::base::{Diagnostic, Diagnostics, Result, names, paths};
+use crate::base::{Diagnostic, Diagnostics, Result, names, parallel, paths};
 use crate::calls::Resolver;
 use crate::conformance::{self, Case, Finder, Verdict};
 use crate::def::OverloadId;
@@ -15,7 +15,6 @@ use crate::output::ownership::{Claim, Run, Shape, Territory, Wrote};
 use crate::output::plan::{Output, Plan, Remark, Subject};
 use crate::project::{Project, bundled};
 use crate::view::test::TestViews;
-use rayon::prelude::*;
 use std::sync::Arc;
 use tera::Value;
 
@@ -62,11 +61,12 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
     let is_omitted = |id: OverloadId| language.rules.omission_of_all(&language.model[id]).is_some();
     language.check_counts(overloads().filter(|&id| !is_omitted(id)))?;
     let resolver = Resolver::new(language)?;
-    let outcomes = folders.par_iter().map_init(
+    let outcomes = parallel::map_with(
+        &folders,
         || (Finder::new(language, &resolver), TestViews::new(language)),
         |(finder, views), (name, overloads)| writer.folder(name, overloads, finder, views),
     );
-    let outcomes = Diagnostics::gather(outcomes.collect::<Vec<_>>())?;
+    let outcomes = Diagnostics::gather(outcomes)?;
 
     if !folders.is_empty() || rendering.tests.is_none() {
         let is_barren = outcomes.iter().all(|outcome| outcome.written == 0);

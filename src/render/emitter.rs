@@ -79,7 +79,7 @@ impl Emitter {
     }
 
     fn screen_batch(&mut self) {
-        self.written.extend(self.batch.drain(..).map(|output| self.plan.screen(output)));
+        self.written.extend(self.plan.screen(std::mem::take(&mut self.batch)));
     }
 
     pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {

@@ -6,12 +6,11 @@ use super::own_templates::OwnTemplates;
 use super::template_set::TemplateSet;
 use super::tera::{self, Effects};
 use super::{conformance, cpp_names, resolver, tests};
-use crate::base::{Diagnostics, Result, paths};
+use crate::base::{Diagnostics, Result, parallel, paths};
 use crate::output::ownership::{Claim, Territory};
 use crate::output::plan::Plan;
 use crate::project::{LanguageEntry, Project, Rendering};
 use crate::view::{self, Detail};
-use rayon::prelude::*;
 use std::sync::Arc;
 
 /// The variable that holds the resolver's tables. It is made only for templates that mention it.
@@ -49,7 +48,7 @@ fn for_each_language(project: &Project, work: impl Fn(&Job) -> Result<()> + Sync
         let outputs = outputs::chosen(project, entry)?;
         Ok(Job { entry, rendering, outputs, set: own.set_for(&entry.name) })
     }))?;
-    let mut results: Vec<_> = jobs.par_iter().map(&work).collect();
+    let mut results = parallel::map(&jobs, work);
     results.push(own.check_all_are_used(project, &jobs));
     Diagnostics::gather(results).map(drop)
 }
@@ -84,7 +83,7 @@ fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
         let tables = ::tera::Value::from_serializable(&resolver::context(language)?);
         variables.insert(RESOLVER.into(), tables);
     }
-    let results = templates.par_iter().map(|&(name, path)| {
+    let results = parallel::map(&templates, |&(name, path)| {
         let emitter = Emitter::new(project, plan, name, &paths::child(out, paths::parent(path)));
         Effects::run(
             project,
@@ -94,5 +93,5 @@ fn sources(project: &Arc<Project>, plan: &Arc<Plan>, job: &Job) -> Result<()> {
             paths::file_name(path),
         )
     });
-    Diagnostics::gather(results.collect::<Vec<_>>()).map(drop)
+    Diagnostics::gather(results).map(drop)
 }

@@ -3,7 +3,7 @@
 use super::outputs::{self, refuse};
 use super::stages::Job;
 use super::template_set::{TESTS, TemplateSet};
-use crate::base::{Diagnostic, Diagnostics, HashMap, Result, Span, names, paths};
+use crate::base::{Diagnostic, Diagnostics, HashMap, Result, Span, names, parallel, paths};
 use crate::def::{Group, OverloadId};
 use crate::derive::{Language, Permutation};
 use crate::output::header::Header;
@@ -13,7 +13,6 @@ use crate::project::{Choice, Project};
 use crate::render::tera::{Halt, Names, Templates};
 use crate::rules::{Rule, Tests};
 use crate::view::test::TestViews;
-use rayon::prelude::*;
 use std::sync::Arc;
 
 const VARIABLES: [&str; 4] = ["test", "vars", "stage", "variant"];
@@ -53,10 +52,12 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
             .copied()
             .filter(|&id| language.rules.omission_of_all(&language.model[id]).is_none()),
     )?;
-    let outcomes = overloads
-        .par_iter()
-        .map_init(|| TestViews::new(language), |views, &id| writer.overload(id, views));
-    let outcomes = Diagnostics::gather(outcomes.collect::<Vec<_>>())?;
+    let outcomes = parallel::map_with(
+        &overloads,
+        || TestViews::new(language),
+        |views, &id| writer.overload(id, views),
+    );
+    let outcomes = Diagnostics::gather(outcomes)?;
 
     // A project that asks for no tests expects none.
     if rendering.tests.as_ref().is_none_or(|wanted| !wanted.is_empty()) {

@@ -4,14 +4,14 @@ mod trial;
 
 pub use trial::{Trial, Variation, blank, is_template};
 
-use crate::base::inputs::{Inputs, Store, is_companion};
-use crate::base::{Diagnostics, Result, paths};
+use crate::base::disk::is_companion;
+use crate::base::inputs::{Inputs, Store};
+use crate::base::{Diagnostics, Result, parallel, paths};
 use crate::dawn::targets::Targets;
 use crate::derive::Language;
 use crate::git::{Repository, Revision};
 use crate::project::LanguageEntry;
 use crate::workspace::{Overrides, Workspace};
-use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -61,7 +61,7 @@ impl Snapshot {
         });
         let skipped = Vec::from_iter(folders);
         // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
-        let (found, _) = rayon::join(
+        let (found, _) = parallel::join(
             || revision.differing(new.revision.as_deref(), &skipped),
             || new.revision.is_none().then(|| self.languages()),
         );
@@ -88,10 +88,9 @@ impl Snapshot {
     }
 
     pub fn load<'a>(&'a self, entries: &'a [LanguageEntry]) -> Result<Vec<Loaded<'a>>> {
-        let loaded = entries
-            .par_iter()
-            .map(|entry| Ok(Loaded { entry, language: self.workspace.load(entry)? }));
-        Diagnostics::gather(loaded.collect::<Vec<_>>())
+        Diagnostics::gather(parallel::map(entries, |entry| {
+            Ok(Loaded { entry, language: self.workspace.load(entry)? })
+        }))
     }
 
     pub fn targets(&self) -> Result<Targets> {

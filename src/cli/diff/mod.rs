@@ -9,7 +9,7 @@ mod rows;
 use super::console::{Console, Format};
 use crate::Options;
 use crate::base::inputs::Disk;
-use crate::base::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result, parallel};
 use crate::diff::{self, Side};
 use crate::git::{Repository, Revision};
 use crate::snapshot::Snapshot;
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, options: &Options, console: &Console) -> Resul
         Some(revision) => diff::blame(name, Snapshot::at(&root, revision.clone(), &overrides)),
         None => Snapshot::with_store(&root, Disk, &overrides),
     };
-    let (before, after) = rayon::join(|| open(&old), || open(&new));
+    let (before, after) = parallel::join(|| open(&old), || open(&new));
     let before = Side { name: &old.0, snapshot: &before? };
     let after = Side { name: &new.0, snapshot: &after? };
     let diff = console.with_progress("comparing", || diff::compare(before, after))?;

@@ -1,12 +1,11 @@
 //! The BUILD files that are already there: which to leave alone, and which may be orphans.
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostics, HashSet, Result, paths};
+use crate::base::{Diagnostics, HashSet, Result, parallel, paths};
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::graph::configure::CONFIG_FILE;
 use crate::dawn::graph::directives;
 use crate::output::ownership::{Claim, Territory};
-use rayon::prelude::*;
 
 pub struct Existing {
     hand_written: HashSet<String>,
@@ -19,8 +18,8 @@ impl Existing {
             let Some(source) = inputs.optional(path, None)? else { return Ok(None) };
             Ok(directives::is_hand_written(&source)?.then(|| path.clone()))
         };
-        let found: Vec<_> =
-            listing.par_iter().filter(|path| is_build_file(&names, path)).map(examine).collect();
+        let found =
+            parallel::map(listing.iter().filter(|path| is_build_file(&names, path)), examine);
         let hand_written = Diagnostics::gather(found)?.into_iter().flatten().collect();
         Ok(Self { hand_written })
     }

@@ -1,9 +1,8 @@
 //! Formatting with the real `gn`, many files to a process.
 
 use super::gn_lists;
-use crate::base::{Diagnostic, Diagnostics, Result, paths, program};
+use crate::base::{Diagnostic, Diagnostics, Result, parallel, paths, program};
 use crate::output::plan::Output;
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -48,8 +47,7 @@ impl<'a> Gn<'a> {
 
     pub fn format(&self, outputs: &mut [Output]) -> Result<()> {
         let size = outputs.len().div_ceil(PROCESSES).clamp(1, MOST_FILES);
-        let results: Vec<_> =
-            outputs.par_chunks_mut(size).map(|batch| self.format_batch(batch)).collect();
+        let results = parallel::map(outputs.chunks_mut(size), |batch| self.format_batch(batch));
         // One mistake in a template spoils most of its files, so the first stands for all.
         results.into_iter().collect()
     }

@@ -12,7 +12,7 @@ mod templates;
 mod tera_view;
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result, Span, names, paths};
+use crate::base::{Diagnostic, Diagnostics, Result, Span, names, parallel, paths};
 use crate::dawn::build_rules::{BuildRules, BuildSetup, Switch};
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::ids::FolderId;
@@ -21,7 +21,6 @@ use crate::output::plan::{Output, Plan, Remark};
 use existing::Existing;
 use gn::Gn;
 use lists::Listed;
-use rayon::prelude::*;
 use templates::{Renderer, Template};
 
 /// Adds the BUILD files and source lists to `plan`; with `dot`, the dependency graphs too.
@@ -40,7 +39,7 @@ pub fn plan(
         let names = templates.iter().map(|template| template.writes.clone()).collect();
         Ok((templates, Existing::new(inputs, rules, names)?))
     };
-    let (graph, files) = rayon::join(|| Graph::new(inputs, rules), find_files);
+    let (graph, files) = parallel::join(|| Graph::new(inputs, rules), find_files);
     let mut errors = Diagnostics::default();
     let (Some(graph), Some((templates, existing))) = (errors.absorb(graph), errors.absorb(files))
     else {
@@ -60,8 +59,8 @@ pub fn plan(
     let stage = Stage { inputs, plan, header, rules, graph: &graph, runs_gn: setup.runs_gn };
     let renderer = Renderer::new(inputs, rules, &graph);
     let written =
-        templates.par_iter().map(|template| stage.add_build_files(template, &renderer, &existing));
-    errors.absorb(Diagnostics::gather(written.collect::<Vec<_>>()));
+        parallel::map(&templates, |template| stage.add_build_files(template, &renderer, &existing));
+    errors.absorb(Diagnostics::gather(written));
     errors.absorb(stage.add_lists(&listed));
     if dot {
         errors.absorb(stage.add_dot_files());

@@ -3,13 +3,12 @@
 use super::go::{self, GraphHost};
 use super::tera_view::View;
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result, Source, paths};
+use crate::base::{Diagnostic, Diagnostics, Result, Source, parallel, paths};
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::functions::Engine;
 use crate::dawn::graph::Graph;
 use crate::dawn::graph::ids::{FolderId, Id};
 use crate::render::tera;
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -98,7 +97,7 @@ impl<'a> Renderer<'a> {
         };
         // The first alone, so that the template is parsed once rather than on every thread.
         let mut results = Vec::from_iter(folders.first().and_then(attempt));
-        results.par_extend(folders.par_iter().skip(1).filter_map(attempt));
+        results.extend(parallel::map(folders.iter().skip(1), attempt).into_iter().flatten());
         results.into_iter().collect()
     }
 

@@ -5,9 +5,8 @@ use super::enums::{self, Enum, Tie};
 use super::knowledge::KNOWN;
 use super::lists::{self, Kind, List};
 use super::*;
-use crate::base::{HashMap, HashSet, names, paths};
+use crate::base::{HashMap, HashSet, names, parallel, paths};
 use memchr::memmem;
-use rayon::prelude::*;
 
 /// How many files are read.
 #[derive(Clone, Copy, PartialEq)]
@@ -198,7 +197,7 @@ fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Re
     let types: HashSet<_> = enums.iter().map(|each| each.ty.as_str()).collect();
     let gone: HashSet<_> = changes.iter().flat_map(|it| &it.gone).map(String::as_str).collect();
     let is_gone = |name: &str| gone.contains(name);
-    let readings = files.par_iter().map(|file| {
+    let readings = parallel::map(files, |file| {
         // Most files have no such list, and are ruled out before they are even decoded.
         let is_promising = tint.inputs.bytes(file).is_ok_and(|bytes| match changes {
             [] => file.ends_with(".proto") || has_case_of(&bytes, &types),
@@ -215,7 +214,7 @@ fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Re
         });
         Ok(readings.collect())
     });
-    Ok(readings.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    Ok(readings.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Whether a `case` label in the text goes through one of `types`.

@@ -25,18 +25,18 @@ const STEPS_PER_MAP: usize = 8;
 const STEPS_PER_IMPORT: usize = 64;
 
 /// The functions' state during one execution.
-pub struct Common<'e, 'a, O> {
-    files: &'e Files<'e>,
+pub struct Common<'a, O> {
+    files: &'a Files<'a>,
     globals: Rc<Map<'a, O>>,
 }
 
-impl<'e, O> Common<'e, '_, O> {
-    pub(super) fn new(files: &'e Files) -> Self {
+impl<'a, O> Common<'a, O> {
+    pub(super) fn new(files: &'a Files) -> Self {
         Self { files, globals: Map::new(MAP_TYPE) }
     }
 }
 
-impl<'a, H: Host<'a>> Library<'a, H> for Common<'_, 'a, H::Object> {
+impl<'a, H: Host<'a>> Library<'a, H> for Common<'a, H::Object> {
     type Function = Function;
     type MapMethod = MapMethod;
 
@@ -82,9 +82,9 @@ impl<'a, H: Host<'a>> Library<'a, H> for Common<'_, 'a, H::Object> {
             Function::Iterate => lists::iterate(budget, args)?,
             Function::SortUnique => lists::sort_unique(host, budget, args)?,
 
-            Function::Contains => two().map(|(text, part)| text.contains(part))?.into(),
-            Function::HasPrefix => two().map(|(text, part)| text.starts_with(part))?.into(),
-            Function::HasSuffix => two().map(|(text, part)| text.ends_with(part))?.into(),
+            Function::Contains | Function::HasPrefix | Function::HasSuffix => {
+                two().map(|(text, part)| test_texts(function, text, part) == Some(true))?.into()
+            }
             Function::TrimPrefix => two()
                 .map(|(text, part)| Value::copy_text(text.strip_prefix(part).unwrap_or(text)))?,
             Function::TrimSuffix => two()
@@ -120,7 +120,7 @@ impl<'a, H: Host<'a>> Library<'a, H> for Common<'_, 'a, H::Object> {
                 map.get(args.exactly(1)?.value(0)?.as_key(host)?).unwrap_or(Value::Nil)
             }
             MapMethod::Put => {
-                map.put(args.exactly(2)?.value(0)?.as_key(host)?.clone(), args.value(1)?.clone());
+                map.put(args.exactly(2)?.value(0)?.as_key(host)?, args.value(1)?);
                 "".into()
             }
         })
@@ -130,9 +130,32 @@ impl<'a, H: Host<'a>> Library<'a, H> for Common<'_, 'a, H::Object> {
         function == Function::Eval
     }
 
+    #[inline]
+    fn test_texts(function: Function, text: &str, part: &str) -> Option<bool> {
+        test_texts(function, text, part)
+    }
+
+    fn reads(method: MapMethod) -> bool {
+        method == MapMethod::Get
+    }
+
     fn is_effect(function: Function) -> bool {
         matches!(function, Function::Globals | Function::Import)
     }
+}
+
+#[inline]
+fn test_texts(function: Function, text: &str, part: &str) -> Option<bool> {
+    Some(match function {
+        Function::Contains => text.contains(part),
+        // Most differ in the first byte, which is quicker to see than to ask.
+        Function::HasPrefix => {
+            part.is_empty()
+                || (text.bytes().next() == part.bytes().next() && text.starts_with(part))
+        }
+        Function::HasSuffix => text.ends_with(part),
+        _ => return None,
+    })
 }
 
 /// One value after the name is the template's data. Any other number are the pairs of a map.
@@ -153,12 +176,8 @@ fn eval<'a, O: Clone + Eq + Hash>(
         }
         pairs => {
             budget.count(STEPS_PER_MAP + pairs.len());
-            let map = Map::new(MAP_TYPE);
-            for (number, pair) in pairs.chunks_exact(2).enumerate() {
-                args.text(1 + 2 * number)?;
-                map.put(pair[0].clone(), pair[1].clone());
-            }
-            Value::Map(map)
+            (1..pairs.len()).step_by(2).try_for_each(|key| args.text(key).map(drop))?;
+            Value::Map(Map::of(MAP_TYPE, pairs.as_chunks().0))
         }
     };
     Ok(Outcome::Render { name, data })

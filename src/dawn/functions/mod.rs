@@ -8,6 +8,7 @@ use crate::base::inputs::Inputs;
 use crate::base::{HashMap, Result, Source, paths};
 use crate::gotemplate::{self, Fault, Host, Symbol, Template, Value, Vocabulary, limits};
 use common::{Common, Function, MapMethod};
+use elsa::sync::FrozenVec;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
@@ -28,7 +29,8 @@ impl<'i, F: Symbol, M: Symbol> Engine<'i, F, M> {
             library_functions: Function::NAMES,
             map_methods: MapMethod::NAMES,
         };
-        let files = Files { inputs, vocabulary, parsed: Mutex::default() };
+        let files =
+            Files { inputs, vocabulary, parsed: FrozenVec::new(), latest: Mutex::default() };
         Self { files, step_limit: limits::STEPS, symbols: PhantomData }
     }
 
@@ -39,7 +41,7 @@ impl<'i, F: Symbol, M: Symbol> Engine<'i, F, M> {
 
     /// What the template prints. The thread needs [`crate::base::limits::STACK_BYTES`] of stack.
     pub fn run<'a, H: Host<'a, Function = F, Member = M>>(
-        &self,
+        &'a self,
         source: &Arc<Source>,
         host: &mut H,
         data: Value<'a, H::Object>,
@@ -47,34 +49,36 @@ impl<'i, F: Symbol, M: Symbol> Engine<'i, F, M> {
         let template = self.files.parse(source)?;
         let files = &self.files;
         let new_library = || Common::new(files);
-        gotemplate::execute(&template, host, &new_library, data, self.step_limit)
+        gotemplate::execute(template, host, &new_library, data, self.step_limit)
     }
 }
 
-/// The templates parsed so far, by path.
+/// The templates parsed so far.
 struct Files<'i> {
     inputs: &'i Inputs,
     vocabulary: Vocabulary,
-    parsed: Mutex<HashMap<String, Arc<Template>>>,
+    parsed: FrozenVec<Box<Template>>,
+    /// For each path, a position in `parsed`.
+    latest: Mutex<HashMap<String, usize>>,
 }
 
 impl Files<'_> {
-    fn cached(&self, path: &str) -> Option<Arc<Template>> {
-        self.parsed.lock().unwrap().get(path).cloned()
+    fn cached(&self, path: &str) -> Option<&Template> {
+        self.parsed.get(*self.latest.lock().unwrap().get(path)?)
     }
 
-    fn parse(&self, source: &Arc<Source>) -> Result<Arc<Template>> {
+    fn parse(&self, source: &Arc<Source>) -> Result<&Template> {
         let is_same = |other: &Arc<Source>| Arc::ptr_eq(source, other) || source.text == other.text;
         if let Some(template) = self.cached(&source.path).filter(|old| is_same(old.source())) {
             return Ok(template);
         }
-        let template = Arc::new(Template::parse(source, self.vocabulary)?);
-        self.parsed.lock().unwrap().insert(source.path.clone(), template.clone());
-        Ok(template)
+        let position = self.parsed.push_get_index(Template::parse(source, self.vocabulary)?.into());
+        self.latest.lock().unwrap().insert(source.path.clone(), position);
+        Ok(self.parsed.get(position).expect("it was just added"))
     }
 
     /// `path` starts at the root, with or without a `/`.
-    fn import(&self, path: &str) -> Result<Arc<Template>, Fault> {
+    fn import(&self, path: &str) -> Result<&Template, Fault> {
         if path.contains("..") {
             return Err(format!("the import path `{path}` must not contain `..`").into());
         }

@@ -20,18 +20,17 @@ pub mod scan;
 pub mod sources;
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostics, Result, Span, paths};
+use crate::base::{Diagnostics, Result, Span, parallel, paths};
 use crate::dawn::build_rules::{BuildRules, Switch};
 use condition::Parts;
 use configure::{Configuration, Configurer};
 use externals::External;
 use flags::Flags;
 use groups::{Grouper, Groups};
-use ids::{ExternalId, FolderId, Id, Table, TargetId};
+use ids::{ExternalId, FolderId, Table, TargetId};
 use json::Findings;
 use layout::Layout;
 use link::{Linker, Links};
-use rayon::prelude::*;
 use resolve::{Places, Resolver};
 use scan::Scan;
 use sources::SourceFile;
@@ -93,13 +92,8 @@ impl Graph {
             configuration: &configuration,
             assume_target_condition,
         };
-        let groups = links
-            .targets
-            .par_iter()
-            .enumerate()
-            .map(|(at, needs)| grouper.run(TargetId::at(at), needs))
-            .collect::<Vec<_>>()
-            .into();
+        let groups =
+            parallel::map(links.targets.entries(), |(id, needs)| grouper.run(id, needs)).into();
         Ok(Self { layout, externals, configuration, flags, links, groups, idle_keys })
     }
 
@@ -126,7 +120,7 @@ fn scan_all<'a>(
         let scan = text.map_or_else(Scan::unreadable, |text| Scan::new(&text, flags, &mut errors));
         ((source, scan), errors.0)
     };
-    let (scanned, found): (_, Vec<_>) = sources.into_par_iter().map(scan_one).unzip();
+    let (scanned, found): (_, Vec<_>) = parallel::map(sources, scan_one).into_iter().unzip();
     findings.errors.0.extend(found.into_iter().flatten());
     scanned
 }

@@ -3,10 +3,15 @@
 
 /// Whether all of `text` matches. `?` is one character and `*` any number, neither being a `/`.
 pub fn matches(pattern: &str, text: &str) -> bool {
+    // Most texts differ at once, and then the wildcards need not be sought.
+    let differs = |(a, b): &(u8, u8)| a != b || is_wildcard(*a);
+    if pattern.bytes().zip(text.bytes()).find(differs).is_some_and(|(a, _)| !is_wildcard(a)) {
+        return false;
+    }
     let head = fixed_start(pattern);
     let Some(text) = text.strip_prefix(head) else { return false };
     let pattern = &pattern[head.len()..];
-    let tail = pattern.rsplit(['*', '?']).next().unwrap_or_default();
+    let tail = &pattern[pattern.bytes().rposition(is_wildcard).map_or(0, |at| at + 1)..];
     let Some(text) = text.strip_suffix(tail) else { return false };
     match &pattern[..pattern.len() - tail.len()] {
         "" => text.is_empty(),
@@ -22,7 +27,11 @@ pub fn matches_any(patterns: &[String], text: &str) -> bool {
 
 /// The part before the first wildcard.
 pub fn fixed_start(pattern: &str) -> &str {
-    &pattern[..pattern.find(['*', '?']).unwrap_or(pattern.len())]
+    &pattern[..pattern.bytes().position(is_wildcard).unwrap_or(pattern.len())]
+}
+
+fn is_wildcard(byte: u8) -> bool {
+    matches!(byte, b'*' | b'?')
 }
 
 /// Whether a character would end or change a name in GN, CMake or Bazel.

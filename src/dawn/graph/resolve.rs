@@ -8,9 +8,8 @@ use super::layout::{File, Layout};
 use super::pattern;
 use super::scan::Include;
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, HashMap, Source, Span, paths};
+use crate::base::{Diagnostic, Diagnostics, HashMap, Source, Span, parallel, paths};
 use crate::dawn::build_rules::BuildRules;
-use rayon::prelude::*;
 use std::sync::{Arc, LazyLock, Mutex};
 
 /// A guess searches every file, so only this many missing includes get one.
@@ -94,7 +93,7 @@ impl<'a> Resolver<'a> {
             ((internal, external), errors)
         };
         let ((files, externals), found): ((Vec<_>, Vec<_>), Vec<_>) =
-            files.par_iter().map(resolve_file).unzip();
+            parallel::map(files.iter(), resolve_file).into_iter().unzip();
         errors.0.extend(found.into_iter().flatten());
         Resolved { files: files.into(), externals: externals.into() }
     }

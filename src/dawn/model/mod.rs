@@ -44,9 +44,13 @@ impl<'a> Host<'a> for ModelHost<'a> {
     type Member = Member;
     type Function = Function;
 
-    #[inline(always)]
     fn field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
         object.field(member)
+    }
+
+    #[inline(always)]
+    fn usual_field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
+        object.usual_field(member)
     }
 
     fn method(

@@ -13,9 +13,15 @@ fn ids(count: usize) -> std::ops::Range<u32> {
 }
 
 impl<'a> Object<'a> {
-    /// The few fields that make up most reads are compiled into their callers.
-    #[inline(always)]
     pub fn field(&self, member: M) -> Option<Value<'a>> {
+        match self.usual_field(member) {
+            None => self.other_field(member),
+            found => found,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn usual_field(&self, member: M) -> Option<Value<'a>> {
         Some(match (self.node, member) {
             (Node::Name(ty, scope), M::Target) => self.target(ty.target, scope),
             (Node::Type(id), M::Name) => text(&self.model()[id].name),
@@ -23,10 +29,19 @@ impl<'a> Object<'a> {
             (Node::Permutation(each) | Node::Permuted(each), M::ReturnType) => {
                 self.optional_name(each.0.returns.as_ref(), Scope::Concrete)
             }
-            _ => return self.other_field(member),
+            (Node::Permutation(each) | Node::Permuted(each), M::Intrinsic) => {
+                self.at(Node::Intrinsic(self.model()[each.0.overload].intrinsic))
+            }
+            (Node::Intrinsic(id), M::Name) => text(&self.model()[id].name),
+            (Node::Permutation(each) | Node::Permuted(each), M::CanBeUsedInStage) => {
+                self.at(Node::Stages(&each.0.stages))
+            }
+            (Node::Permutation(each), M::Overload) => self.at(Node::Permuted(each)),
+            _ => return None,
         })
     }
 
+    #[inline(never)]
     fn other_field(&self, member: M) -> Option<Value<'a>> {
         let model = self.model();
         let decl = |decl| self.at(Node::Decl(decl));
@@ -112,14 +127,12 @@ impl<'a> Object<'a> {
                 self.list("[]sem.TemplateParam", [])
             }
 
-            (Node::Intrinsic(id), M::Name) => text(&model[id].name),
             (Node::Intrinsic(id), M::Overloads) => self
                 .list("[]*sem.Overload", model[id].overloads.iter().copied().map(Node::Overload)),
             (Node::Overload(id), _) => return self.overload_field(id, member),
 
             (Node::Permutation(each), M::Hash) => text(&each.0.hash),
             (Node::Permutation(each), M::Desc) => text(&each.0.signature),
-            (Node::Permutation(each), M::Overload) => self.at(Node::Permuted(each)),
             (Node::Permutation(each), M::ExplicitTemplateArgs) => {
                 let arguments = each.0.explicit_arguments(model).iter();
                 Value::list(
@@ -265,14 +278,14 @@ impl<'a> Object<'a> {
 
     #[inline(always)]
     fn permuted_field(self, each: Same<'a, Permutation>, member: M) -> Option<Value<'a>> {
-        let Permutation { overload, parameters, stages, .. } = each.0;
+        let Permutation { overload, parameters, .. } = each.0;
         Some(match member {
             M::Parameters => self.list(
                 "[]sem.Parameter",
                 (parameters.iter().enumerate())
                     .map(|(index, ty)| Node::BoundParameter(*overload, index as u8, ty)),
             ),
-            M::CanBeUsedInStage => self.at(Node::Stages(stages)),
+
             M::ExplicitTemplates | M::AllTemplates => self.at(Node::BoundTemplates(each)),
             M::ImplicitTemplates => self.at(Node::Templates(*overload, 0, 0)),
             // Dawn's tool does not carry the attributes over to a permutation.

@@ -95,7 +95,7 @@ impl<'a> Object<'a> {
         for (index, &target) in
             targets.iter().enumerate().filter(|(_, target)| !matches!(target, Target::Template(_)))
         {
-            indices.put(self.target(target, Scope::Concrete), index.into());
+            indices.put(&self.target(target, Scope::Concrete), &index.into());
         }
         Value::Map(indices)
     }

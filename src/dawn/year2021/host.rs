@@ -29,6 +29,7 @@ symbols! {
 
 /// Runs a template on the tree's one `.def` file, and writes its text to `path`.
 pub fn run(project: &Project, emitter: Emitter, template: &Arc<Source>, path: &str) -> Result<()> {
+    let engine = Engine::new(&project.inputs);
     let language =
         project.load(&project.settings.languages.first().cloned().unwrap_or_default())?;
     let root = Object::new(language, Node::Sem);
@@ -44,11 +45,7 @@ pub fn run(project: &Project, emitter: Emitter, template: &Arc<Source>, path: &s
         members: members.collect(),
         functions,
     };
-    let text = Engine::new(&project.inputs).run(
-        template,
-        &mut host,
-        table::record([("Sem", Value::Object(root))]),
-    )?;
+    let text = engine.run(template, &mut host, table::record([("Sem", Value::Object(root))]))?;
     host.today.emitter.get_mut().finish(path, text, template)
 }
 

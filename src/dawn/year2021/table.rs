@@ -12,7 +12,7 @@ use std::hash::Hash;
 
 pub fn record<'a, const N: usize>(fields: [(&'static str, Value<'a>); N]) -> Value<'a> {
     let map = Map::new("map[string]interface {}");
-    fields.into_iter().for_each(|(name, value)| map.put(name.into(), value));
+    fields.into_iter().for_each(|(name, value)| map.put(&name.into(), &value));
     Value::Map(map)
 }
 

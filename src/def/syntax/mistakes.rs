@@ -35,9 +35,10 @@ fn wanted(rule: Rule) -> Option<&'static str> {
 
 /// The first mistake in a prefix or a body. Any later ones only follow from it.
 pub fn first(text: &Text, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
-    let mut parts = std::iter::once(piece.clone()).chain(piece.clone().into_inner().flatten());
-    let (rule, wanted, at) = parts
-        .find_map(|pair| Some((pair.as_rule(), wanted(pair.as_rule())?, pair.as_span().start())))?;
+    let (rule, wanted, at) = piece.clone().tokens().find_map(|token| match token {
+        pest::Token::Start { rule, pos } => Some((rule, wanted(rule)?, pos.pos())),
+        pest::Token::End { .. } => None,
+    })?;
     let source = &text.source;
     let (before, rest) = source.text.split_at(at);
     let found = source.span(at..at + token_length(rest));

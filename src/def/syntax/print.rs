@@ -9,15 +9,17 @@ pub struct Joined<'a, T>(pub &'a str, pub &'a [T], pub &'a str);
 impl<T: Display> Display for Joined<'_, T> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self(open, [first, rest @ ..], close) = self else { return Ok(()) };
-        write!(f, "{open}{first}")?;
-        rest.iter().try_for_each(|item| write!(f, ", {item}"))?;
+        f.write_str(open)?;
+        first.fmt(f)?;
+        rest.iter().try_for_each(|item| f.write_str(", ").and_then(|()| item.fmt(f)))?;
         f.write_str(close)
     }
 }
 
 impl Display for TypeName {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.name.text(), Joined("<", &self.arguments, ">"))
+        f.write_str(self.name.text())?;
+        Joined("<", &self.arguments, ">").fmt(f)
     }
 }
 

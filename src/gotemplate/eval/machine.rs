@@ -2,15 +2,17 @@
 
 use super::failure::{Evaluated, Failure};
 use super::memo::Memo;
+use super::stack::Stack;
 use crate::base::{self, Diagnostic, HashMap, Result, Span, names};
+use crate::gotemplate::code::{Arguments, Body, Operand};
 use crate::gotemplate::limits::{self, Budget};
-use crate::gotemplate::syntax::tree::{Body, Place, StringId};
+use crate::gotemplate::syntax::tree::{Place, StringId};
 use crate::gotemplate::{Fault, Host, Library, Symbol, Template, Value, Vocabulary};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// What finding a template or its remembered output costs.
 pub const STEPS_PER_CALL: usize = 8;
@@ -21,7 +23,7 @@ pub const STEPS_PER_CALL: usize = 8;
 /// # Panics
 /// If a template was parsed with a vocabulary other than that of `H` and `L`.
 pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
-    template: &Arc<Template>,
+    template: &'a Template,
     host: &mut H,
     new_library: &(dyn Fn() -> L + Sync),
     data: Value<'a, H::Object>,
@@ -29,7 +31,7 @@ pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
 ) -> Result<String> {
     let mut machine = Machine::new(host, new_library, step_limit, Role::Sharing);
     let unit = machine.load(template);
-    match machine.enter(&unit, &template.body, data) {
+    match machine.enter(&unit, &template.body, &data) {
         Ok(()) => Ok(machine.out),
         Err(failure) => Err(failure.into_diagnostics()),
     }
@@ -40,8 +42,7 @@ pub struct Machine<'h, 'a, H: Host<'a>, L> {
     pub library: L,
     pub new_library: &'h (dyn Fn() -> L + Sync),
     pub role: Role,
-    /// The slots of all frames, and the arguments of the calls under way.
-    pub stack: Vec<Value<'a, H::Object>>,
+    pub stack: Stack<'a, H::Object>,
     /// A template whose output is wanted as a value prints here too, and is then cut off.
     pub out: String,
     /// Where functions build their text.
@@ -49,7 +50,7 @@ pub struct Machine<'h, 'a, H: Host<'a>, L> {
     pub budget: Budget,
     pub effects: Effects,
     units: HashMap<*const Template, Rc<Unit<'a, H::Object>>>,
-    definitions: IndexMap<Arc<str>, Definition<'a, H::Object>, RandomState>,
+    definitions: IndexMap<&'a str, Definition<'a, H::Object>, RandomState>,
     pub memo: Memo<'a, H::Object>,
     /// Templates in the chain of calls, the main one included.
     pub depth: usize,
@@ -87,10 +88,17 @@ impl Effects {
 
 /// A template with its strings as values, which belong to one thread.
 pub struct Unit<'a, O> {
-    pub template: Arc<Template>,
+    pub template: &'a Template,
     pub strings: Vec<Value<'a, O>>,
     /// For each string that has named a template, that template's number, which never changes.
     numbers: Vec<Cell<Option<usize>>>,
+}
+
+impl<'a, O> Unit<'a, O> {
+    #[inline]
+    pub fn text(&self, id: StringId) -> &'a str {
+        &self.template.strings[id]
+    }
 }
 
 struct Definition<'a, O> {
@@ -105,7 +113,20 @@ pub struct Frame<'f, 'a, O> {
     pub base: usize,
 }
 
-impl<O> Frame<'_, '_, O> {
+impl<'a, O> Frame<'_, 'a, O> {
+    #[inline]
+    pub fn read<'v>(&'v self, stack: &'v [Value<'a, O>], operand: Operand) -> &'v Value<'a, O> {
+        match operand {
+            Operand::Slot(slot) => &stack[self.base + slot],
+            Operand::String(id) => &self.unit.strings[id],
+        }
+    }
+
+    #[inline]
+    pub fn places(&self, args: &Arguments) -> Range<usize> {
+        self.base + args.slots.start..self.base + args.slots.end
+    }
+
     pub fn span(&self, at: Place) -> Span {
         at.span(&self.unit.template.source)
     }
@@ -113,6 +134,12 @@ impl<O> Frame<'_, '_, O> {
     #[cold]
     pub fn error(&self, at: Place, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(&self.span(at))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn refusal(&self, at: Place, message: &str) -> Box<Failure> {
+        self.error(at, message).into()
     }
 }
 
@@ -128,7 +155,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
             library: new_library(),
             new_library,
             role,
-            stack: Vec::new(),
+            stack: Stack::new(),
             out: String::new(),
             scratch: String::new(),
             budget: Budget::new(step_limit),
@@ -141,8 +168,8 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         }
     }
 
-    fn unit(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
-        let unit = self.units.entry(Arc::as_ptr(template)).or_insert_with(|| {
+    fn unit(&mut self, template: &'a Template) -> Rc<Unit<'a, H::Object>> {
+        let unit = self.units.entry(template).or_insert_with(|| {
             let vocabulary = Vocabulary {
                 host_functions: H::Function::NAMES,
                 members: H::Member::NAMES,
@@ -150,22 +177,22 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
                 map_methods: L::MapMethod::NAMES,
             };
             assert_eq!(template.vocabulary, vocabulary, "the template is for another host");
-            let strings = template.strings.iter().map(|text| Value::copy_text(text)).collect();
+            let strings = template.strings.iter().map(|text| Value::from(&**text)).collect();
             let numbers = vec![Cell::new(None); template.strings.len()];
-            Rc::new(Unit { template: template.clone(), strings, numbers })
+            Rc::new(Unit { template, strings, numbers })
         });
         unit.clone()
     }
 
     /// Makes a template's definitions callable. They replace earlier ones, unless they are blank.
-    fn load(&mut self, template: &Arc<Template>) -> Rc<Unit<'a, H::Object>> {
+    fn load(&mut self, template: &'a Template) -> Rc<Unit<'a, H::Object>> {
         /// What replacing one definition costs.
         const STEPS_PER_DEFINITION: usize = 8;
         let unit = self.unit(template);
         for (position, (name, body)) in template.definitions.iter().enumerate() {
             self.budget.count_text(name.len());
-            if !body.is_blank || !self.definitions.contains_key(name) {
-                self.definitions.insert(name.clone(), Definition { unit: unit.clone(), position });
+            if !body.is_blank || !self.definitions.contains_key(name.as_str()) {
+                self.definitions.insert(name, Definition { unit: unit.clone(), position });
             }
         }
         self.budget.count(STEPS_PER_DEFINITION * self.definitions.len());
@@ -174,19 +201,19 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
     }
 
     /// The definitions in force, each as its file and its position there.
-    pub fn definitions(&self) -> Vec<(Arc<Template>, usize)> {
-        self.definitions.values().map(|it| (it.unit.template.clone(), it.position)).collect()
+    pub fn definitions(&self) -> Vec<(&'a Template, usize)> {
+        self.definitions.values().map(|it| (it.unit.template, it.position)).collect()
     }
 
     /// Puts a new machine inside the body of `main`, with another's [`Self::definitions`].
     pub fn resume(
         &mut self,
-        main: &Arc<Template>,
-        definitions: &[(Arc<Template>, usize)],
+        main: &'a Template,
+        definitions: &[(&'a Template, usize)],
     ) -> Rc<Unit<'a, H::Object>> {
-        for &(ref template, position) in definitions {
+        for &(template, position) in definitions {
             let definition = Definition { unit: self.unit(template), position };
-            self.definitions.insert(template.definitions[position].0.clone(), definition);
+            self.definitions.insert(&template.definitions[position].0, definition);
         }
         (self.memo, self.depth) = (Memo::new(definitions.len()), 1);
         self.unit(main)
@@ -196,16 +223,17 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         &mut self,
         unit: &Unit<'a, H::Object>,
         body: &Body,
-        data: Value<'a, H::Object>,
+        data: &Value<'a, H::Object>,
     ) -> Evaluated<()> {
-        let base = self.stack.len();
-        self.stack.extend([data.clone(), data]);
-        self.stack.resize_with(base + body.slots, || Value::Nil);
-        self.budget.count(body.slots);
+        const SLOTS_PER_STEP: usize = 4;
+        let base = self.stack.grow(body.slots);
+        self.stack[base].copy_from(data);
+        self.stack[base + 1].copy_from(data);
+        self.budget.count(body.slots / SLOTS_PER_STEP);
         self.depth += 1;
-        self.run_block(&Frame { unit, base }, &body.nodes)?;
+        self.run(&Frame { unit, base }, &body.code)?;
         self.depth -= 1;
-        self.stack.truncate(base);
+        self.stack.pop_to(base);
         Ok(())
     }
 
@@ -213,7 +241,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
     pub fn number_of(&self, unit: &Unit<'a, H::Object>, name: StringId) -> Option<usize> {
         let known = &unit.numbers[name];
         if known.get().is_none() {
-            known.set(self.definitions.get_index_of(unit.strings[name].as_text()?));
+            known.set(self.definitions.get_index_of(unit.text(name)));
         }
         known.get()
     }
@@ -224,20 +252,20 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         frame: &Frame<'_, 'a, H::Object>,
         at: Place,
         name: &str,
-        data: Value<'a, H::Object>,
+        data: &Value<'a, H::Object>,
     ) -> Evaluated<()> {
         let Some((number, _, definition)) = self.definitions.get_full(name) else {
             let error = frame.error(at, format!("there is no template named `{name}`"));
-            return Err(error.suggest(name, self.definitions.keys().map(|name| &**name)).into());
+            return Err(error.suggest(name, self.definitions.keys().copied()).into());
         };
         self.budget.count(STEPS_PER_CALL);
         self.budget.count_text(name.len());
-        if let Some(output) = self.memo.recall(number, &data) {
+        if let Some(output) = self.memo.recall(number, data) {
             self.out.push_str(output);
             self.budget.count_text(output.len());
             return self.check_limits(frame, at);
         }
-        let key = self.memo.keeps(number, &data).then(|| data.clone());
+        let key = self.memo.keeps(number, data).then(|| data.clone());
         let (unit, position) = (definition.unit.clone(), definition.position);
         let (start, effects) = (self.out.len(), self.effects.all);
         self.check_depth(frame, at)?;
@@ -257,11 +285,11 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
         at: Place,
-        template: &Arc<Template>,
+        template: &'a Template,
     ) -> Evaluated<()> {
         self.check_depth(frame, at)?;
         let (unit, start) = (self.load(template), self.out.len());
-        self.enter(&unit, &template.body, Value::Nil).map_err(|failure| {
+        self.enter(&unit, &template.body, &Value::Nil).map_err(|failure| {
             let label = format!("`{}` is imported here", template.source.path);
             failure.called_at(frame.span(at), label)
         })?;
@@ -274,7 +302,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         let message = if self.depth > limits::CALL_DEPTH {
             format!("templates call each other past the limit of {} levels", limits::CALL_DEPTH)
         } else if self.stack_origin.abs_diff(stack_address()) > base::limits::STACK_BYTES / 2
-            || self.stack.len() > limits::LIST_ITEMS
+            || self.stack.top() > limits::LIST_ITEMS
         {
             "templates call each other past the limit of the stack".to_owned()
         } else {
@@ -284,13 +312,19 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
     }
 
     #[inline]
+    pub fn check_budget(&self, frame: &Frame<'_, 'a, H::Object>, at: Place) -> Evaluated<()> {
+        self.budget.check().map_err(|fault| self.locate(frame, at, fault, &[]))
+    }
+
+    #[inline]
     pub fn check_limits(&self, frame: &Frame<'_, 'a, H::Object>, at: Place) -> Evaluated<()> {
-        (self.budget.check().and_then(|()| limits::check_text(self.out.len())))
-            .map_err(|fault| self.locate(frame, at, fault, &[]))
+        self.check_budget(frame, at)?;
+        limits::check_text(self.out.len()).map_err(|fault| self.locate(frame, at, fault, &[]))
     }
 
     /// Puts a fault into words. `at` is the name of what was called with `args`.
     #[cold]
+    #[inline(never)]
     pub fn locate(
         &self,
         frame: &Frame<'_, 'a, H::Object>,

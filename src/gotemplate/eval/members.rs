@@ -3,44 +3,90 @@
 use super::failure::{Evaluated, Failure};
 use super::machine::{Frame, Machine};
 use crate::base::names;
-use crate::gotemplate::syntax::tree::{Chain, Step};
+use crate::gotemplate::code::Operand;
+use crate::gotemplate::limits::LONGEST_WORD;
+use crate::gotemplate::syntax::tree::Step;
 use crate::gotemplate::{Args, Fault, Host, Library, Reply, Shape, Symbol, Value};
+use std::ops::Range;
 
 const TAKES_NOTHING: Fault = Fault::Count { wanted: 0, or_more: false };
 
-/// Gives what `take` makes of `object.A.B`, or `None` unless each is a field of an object. No value is
-/// moved on the way: moving one that was just written stalls the processor.
-pub fn follow<'a, H: Host<'a>, T>(
-    host: &H,
-    object: &H::Object,
-    members: &[u16],
-    take: impl FnOnce(&mut Value<'a, H::Object>) -> T,
-) -> Option<T> {
-    let (&first, rest) = members.split_first()?;
-    match (host.field(object, H::Member::ALL[usize::from(first)]).as_mut()?, rest) {
-        (value, []) => Some(take(value)),
-        (Value::Object(next), _) => follow(host, next, rest, take),
-        _ => None,
-    }
-}
-
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
-    pub fn chain(
+    /// `from.Name`
+    #[inline(never)]
+    pub fn field(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
-        chain: &Chain,
-    ) -> Evaluated<Value<'a, H::Object>> {
-        self.budget.count(2 * chain.steps.len());
-        let mut receiver = self.evaluate(frame, &chain.receiver)?;
-        let Some((last, fields)) = chain.steps.split_last() else { return Ok(receiver) };
-        for step in fields {
-            receiver = self.member(frame, &receiver, step, &[])?;
+        step: &Step,
+        from: usize,
+        to: usize,
+    ) -> Evaluated<()> {
+        if let (Value::Object(object), Some(member)) = (&self.stack[from], step.member)
+            && let Some(field) = &self.host.field(object, H::Member::ALL[usize::from(member)])
+        {
+            self.budget.count(2);
+            self.stack[to].copy_from(field);
+        } else if step.map_method.is_some()
+            || !self.read_map(frame, from, Operand::String(step.name), to)
+        {
+            self.method(frame, step, from, 0..0, to)?;
         }
-        let start = self.push_args(frame, &chain.args)?;
-        let value = self.member(frame, &receiver, last, &self.stack[start..])?;
-        self.stack.truncate(start);
-        self.budget.check().map_err(|fault| self.locate(frame, last.at, fault, &[]))?;
-        Ok(value)
+        Ok(())
+    }
+
+    /// `from.Name key`
+    #[inline(never)]
+    pub fn lookup(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        step: &Step,
+        from: usize,
+        key: Operand,
+        to: usize,
+    ) -> Evaluated<()> {
+        let reads = |method| L::reads(L::MapMethod::ALL[usize::from(method)]);
+        if step.map_method.is_some_and(reads) && self.read_map(frame, from, key, to) {
+            return Ok(());
+        }
+        let args = self.push(frame, &[key]);
+        self.method(frame, step, from, args.clone(), to).map(|()| self.stack.pop_to(args.start))
+    }
+
+    /// Fails unless `from` is a map that has the key, and the key is too short to count.
+    #[inline]
+    fn read_map(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        from: usize,
+        key: Operand,
+        to: usize,
+    ) -> bool {
+        let (Value::Map(map), key) = (&self.stack[from], frame.read(&self.stack, key)) else {
+            return false;
+        };
+        if key.as_text().is_none_or(|text| text.len() <= LONGEST_WORD)
+            && let Some(position) = map.position(key)
+            && let Ok([Value::Map(map), value]) = self.stack.get_disjoint_mut([from, to])
+        {
+            value.copy_from(&map.value_at(position));
+            return true;
+        }
+        false
+    }
+
+    /// `from.Name args…`
+    #[inline(never)]
+    pub fn method(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        step: &Step,
+        from: usize,
+        args: Range<usize>,
+        to: usize,
+    ) -> Evaluated<()> {
+        self.budget.count_arguments(&self.stack[args.clone()]);
+        self.stack[to] = self.member(frame, &self.stack[from], step, &self.stack[args])?;
+        self.check_budget(frame, step.at)
     }
 
     fn member(
@@ -99,7 +145,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         receiver: &Value<'a, H::Object>,
         step: &Step,
     ) -> Box<Failure> {
-        let name = frame.unit.strings[step.name].as_text().unwrap_or_default();
+        let name = frame.unit.text(step.name);
         let entries = receiver.entries(self.host).unwrap_or_default();
         let mut known: Vec<&str> = entries.iter().filter_map(|(key, _)| key.as_text()).collect();
         match receiver {

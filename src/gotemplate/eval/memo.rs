@@ -24,14 +24,21 @@ pub struct Memo<'a, O> {
 }
 
 struct Outputs<'a, O> {
-    by_argument: HashMap<Value<'a, O>, Text<'a>>,
+    /// The usual argument, which is quicker to find among its own kind.
+    by_object: HashMap<O, Text<'a>>,
+    by_value: HashMap<Value<'a, O>, Text<'a>>,
     misses: usize,
     hits: Cell<usize>,
 }
 
 impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
     pub fn new(templates: usize) -> Self {
-        let none = |_| Outputs { by_argument: HashMap::default(), misses: 0, hits: Cell::new(0) };
+        let none = |_| Outputs {
+            by_object: HashMap::default(),
+            by_value: HashMap::default(),
+            misses: 0,
+            hits: Cell::new(0),
+        };
         Self { templates: (0..templates).map(none).collect(), bytes: 0, entries: 0 }
     }
 
@@ -49,8 +56,12 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
 
     #[inline]
     pub fn recall(&self, template: usize, data: &Value<'a, O>) -> Option<&Text<'a>> {
-        let outputs = self.keeps(template, data).then(|| &self.templates[template])?;
-        outputs.by_argument.get(data).inspect(|_| outputs.hits.update(|hits| hits + 1))
+        let outputs = &self.templates[template];
+        let found = match data {
+            Value::Object(object) => outputs.by_object.get(object),
+            _ => self.keeps(template, data).then(|| outputs.by_value.get(data))?,
+        };
+        found.inspect(|_| outputs.hits.update(|hits| hits + 1))
     }
 
     pub fn remember(&mut self, template: usize, data: Value<'a, O>, output: &str) {
@@ -61,7 +72,11 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
         if output.len() <= LONGEST_OUTPUT {
             self.bytes += output.len();
             self.entries += 1;
-            self.templates[template].by_argument.insert(data, Text::copy(output));
+            let (outputs, output) = (&mut self.templates[template], Text::copy(output));
+            match data {
+                Value::Object(object) => outputs.by_object.insert(object, output),
+                _ => outputs.by_value.insert(data, output),
+            };
         }
     }
 }

@@ -1,14 +1,16 @@
-//! Runs a parsed template by walking its tree.
+//! Runs the instructions of a template.
 
 mod builtins;
+mod calls;
 mod compare;
-mod expr;
 mod failure;
+mod loops;
 mod machine;
 mod members;
 mod memo;
-mod nodes;
 mod portable;
+mod run;
 mod share;
+mod stack;
 
 pub use machine::execute;

@@ -5,14 +5,14 @@
 //! if nobody failed or did anything whose order matters; otherwise the loop's own thread does it again.
 
 use super::failure::Evaluated;
+use super::loops::Items;
 use super::machine::{Frame, Machine, Role};
-use super::nodes::Items;
 use super::portable::Portable;
-use crate::gotemplate::syntax::tree::Loop;
-use crate::gotemplate::{Host, Library, Template, Value};
+use crate::gotemplate::code::Loop;
+use crate::gotemplate::{Host, Library, Template};
 use std::mem::replace;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 /// The steps after which a loop is worth sharing. Its variables may take as many to copy.
 pub const WORTH_SHARING: u64 = 20_000;
@@ -22,10 +22,10 @@ const SHARES: usize = 16;
 const MOST_HELPERS: usize = 7;
 
 /// All that helpers need, and what they have done.
-struct Offer<'o, O, H> {
-    template: &'o Arc<Template>,
+struct Offer<'o, 'a, O, H> {
+    template: &'a Template,
     range: &'o Loop,
-    definitions: Vec<(Arc<Template>, usize)>,
+    definitions: Vec<(&'a Template, usize)>,
     variables: Vec<Portable<O>>,
     collection: Portable<O>,
     steps_left: u64,
@@ -44,7 +44,7 @@ struct Piece<H> {
     effects: u64,
 }
 
-impl<O, H> Offer<'_, O, H> {
+impl<O, H> Offer<'_, '_, O, H> {
     fn take_first(&self) -> Option<usize> {
         self.open.lock().unwrap().next()
     }
@@ -69,7 +69,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         items: &Items<'a, H::Object>,
         left: &mut Range<usize>,
     ) -> Evaluated<()> {
-        let helpers = (rayon::current_num_threads().min(left.len()) - 1).min(MOST_HELPERS);
+        let helpers = (rayon_core::current_num_threads().min(left.len()) - 1).min(MOST_HELPERS);
         let hosts: Vec<H> = (0..helpers).map_while(|_| self.host.branch()).collect();
         if hosts.is_empty() {
             return Ok(());
@@ -77,7 +77,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         let Some(offer) = &self.offer(frame, range, items, left.clone()) else { return Ok(()) };
 
         let (ordered, new_library) = (self.effects.ordered, self.new_library);
-        rayon::in_place_scope(|scope| -> Evaluated<()> {
+        rayon_core::in_place_scope(|scope| -> Evaluated<()> {
             for host in hosts {
                 scope.spawn(move |_| help(offer, host, new_library));
             }
@@ -103,7 +103,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             self.host.merge(piece.host);
             self.budget.count(piece.steps as usize);
             self.effects.all += piece.effects;
-            self.check_limits(frame, range.collection.at)?;
+            self.check_limits(frame, range.at)?;
         }
         left.start = left.end;
         Ok(())
@@ -116,15 +116,15 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         range: &'o Loop,
         items: &Items<'a, H::Object>,
         open: Range<usize>,
-    ) -> Option<Offer<'o, H::Object, H>> {
+    ) -> Option<Offer<'o, 'a, H::Object, H>> {
         let mut allowance = WORTH_SHARING as usize;
         let mut copy = |value| Portable::new(value, &mut allowance);
         Some(Offer {
             collection: copy(&items.collection)?,
-            variables: (self.stack[frame.base..][..range.dot].iter())
+            variables: (self.stack[frame.base..][..range.rounds.dot].iter())
                 .map(copy)
                 .collect::<Option<_>>()?,
-            template: &frame.unit.template,
+            template: frame.unit.template,
             range,
             definitions: self.definitions(),
             steps_left: self.budget.steps_left(),
@@ -136,22 +136,24 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     /// After help has come to nothing. A helper gives up too, so that nothing is tried a third time.
     fn work_alone(&mut self, frame: &Frame<'_, 'a, H::Object>, range: &Loop) -> Evaluated<()> {
         match replace(&mut self.role, Role::Alone) {
-            Role::Helper => Err(frame.error(range.collection.at, Role::GIVING_UP).into()),
+            Role::Helper => Err(frame.refusal(range.at, Role::GIVING_UP)),
             _ => Ok(()),
         }
     }
 }
 
 fn help<'a, H: Host<'a>, L: Library<'a, H>>(
-    offer: &Offer<'_, H::Object, H>,
+    offer: &Offer<'_, 'a, H::Object, H>,
     mut host: H,
     new_library: &(dyn Fn() -> L + Sync),
 ) {
     let Some(first) = offer.take_last() else { return };
     let mut machine = Machine::new(&mut host, new_library, offer.steps_left, Role::Helper);
     let unit = machine.resume(offer.template, &offer.definitions);
-    machine.stack.extend(offer.variables.iter().map(Portable::value));
-    machine.stack.resize_with(offer.template.body.slots, || Value::Nil);
+    machine.stack.grow(offer.template.body.slots);
+    for (place, variable) in machine.stack.iter_mut().zip(&offer.variables) {
+        *place = variable.value();
+    }
     let frame = Frame { unit: &unit, base: 0 };
     let items = Items::new(offer.collection.value(), machine.host);
 

@@ -3,7 +3,7 @@
 use super::Vocabulary;
 use super::scope::Scope;
 use super::tokens::{Action, Parsed, Piece, Rule, Scanner, Token};
-use super::tree::{Arm, Block, Body, Expr, Kind, Loop, Node, Place, Slot, Template, TemplateCall};
+use super::tree::{Arm, Block, Body, Constant, Expr, File, Kind, Node, Place, Rounds, Slot};
 use crate::base::{Diagnostic, Diagnostics, Result, Source};
 use crate::gotemplate::limits;
 use foldhash::fast::RandomState;
@@ -16,33 +16,28 @@ pub const KEYWORDS: [&str; 10] =
 
 const MOST_ERRORS: usize = 20;
 
-impl Template {
-    /// Reports each action that is wrong, up to the first mistake in the nesting of blocks.
-    pub fn parse(source: &Arc<Source>, vocabulary: Vocabulary) -> Result<Self> {
-        super::refuse_conflict(source)?;
-        let mut parser = Parser {
-            source,
-            vocabulary,
-            scanner: Scanner::new(source),
-            scope: Scope::new(),
-            nesting: 0,
-            strings: IndexSet::default(),
-            definitions: IndexMap::default(),
-            errors: Vec::new(),
-        };
-        let body = parser.file().map_err(|error| parser.errors.push(*error));
-        match body {
-            Ok(body) if parser.errors.is_empty() => Ok(Self {
-                source: source.clone(),
-                vocabulary,
-                body,
-                definitions: (parser.definitions.into_iter())
-                    .map(|(name, (_, body))| (name.into(), body))
-                    .collect(),
-                strings: parser.strings.into_iter().collect(),
-            }),
-            _ => Err(Diagnostics(parser.errors).sorted()),
-        }
+pub fn parse(source: &Arc<Source>, vocabulary: Vocabulary) -> Result<File> {
+    super::refuse_conflict(source)?;
+    let mut parser = Parser {
+        source,
+        vocabulary,
+        scanner: Scanner::new(source),
+        scope: Scope::new(),
+        nesting: 0,
+        strings: IndexSet::default(),
+        definitions: IndexMap::default(),
+        errors: Vec::new(),
+    };
+    let body = parser.file().map_err(|error| parser.errors.push(*error));
+    match body {
+        Ok(body) if parser.errors.is_empty() => Ok(File {
+            body,
+            definitions: (parser.definitions.into_iter())
+                .map(|(name, (_, body))| (name, body))
+                .collect(),
+            strings: parser.strings.into_iter().collect(),
+        }),
+        _ => Err(Diagnostics(parser.errors).sorted()),
     }
 }
 
@@ -52,7 +47,7 @@ pub struct Parser<'s> {
     scanner: Scanner<'s>,
     pub scope: Scope<'s>,
     nesting: usize,
-    pub strings: IndexSet<Arc<str>, RandomState>,
+    pub strings: IndexSet<Box<str>, RandomState>,
     definitions: IndexMap<String, (Place, Body), RandomState>,
     errors: Vec<Diagnostic>,
 }
@@ -116,7 +111,7 @@ impl<'s> Parser<'s> {
 
     fn body(&self, nodes: Block) -> Body {
         let is_blank = |node: &Node| match node {
-            Node::Text(at) => at.text(self.source).trim().is_empty(),
+            Node::Text(text) => text.trim().is_empty(),
             _ => false,
         };
         Body { is_blank: nodes.iter().all(is_blank), nodes, slots: self.scope.frame_size() }
@@ -131,7 +126,7 @@ impl<'s> Parser<'s> {
                 None => break Stop::File,
                 Some(Piece::Action(action)) => action,
                 Some(Piece::Text(at)) => {
-                    nodes.push(Node::Text(at));
+                    nodes.push(Node::Text(at.text(self.source).into()));
                     continue;
                 }
             };
@@ -150,7 +145,7 @@ impl<'s> Parser<'s> {
             }
         };
         self.scope.leave(mark);
-        Ok((nodes.into(), stop))
+        Ok((nodes, stop))
     }
 
     fn take_keyword(&mut self, action: &mut Action) -> Option<&'s str> {
@@ -201,10 +196,10 @@ impl<'s> Parser<'s> {
                 let name = self.template_name(keyword, &mut action);
                 let call = name.clone().map(|(name, at)| {
                     let data = match (keyword, action.peek()) {
-                        ("template", None) => Expr { at, kind: Kind::Nil },
+                        ("template", None) => Expr { at, kind: Kind::Constant(Constant::Nil) },
                         _ => self.action_pipeline(&mut action, 1).0,
                     };
-                    Node::Call(Box::new(TemplateCall { name: self.intern(&name), at, data }))
+                    Node::Call { name: self.intern(&name), at, data }
                 });
                 if keyword == "block" {
                     self.define(keyword, at, name)?;
@@ -235,7 +230,7 @@ impl<'s> Parser<'s> {
             }
         };
         self.scope.leave(mark);
-        Ok(Node::Choice { arms: arms.into(), otherwise })
+        Ok(Node::Choice { arms, otherwise })
     }
 
     fn range(&mut self, mut action: Action) -> Parsed<Node> {
@@ -252,15 +247,12 @@ impl<'s> Parser<'s> {
         self.scope.leave(dot);
         let otherwise = self.last_branch("range", action.at, stop)?;
         self.scope.leave(mark);
-        Ok(Node::Range(Box::new(Loop {
+        Ok(Node::Range {
             collection,
-            key,
-            element,
-            dot,
-            is_independent,
+            rounds: Rounds { key, element, dot, is_independent },
             body,
             otherwise,
-        })))
+        })
     }
 
     /// The plain `else` branch, if `stop` opens one, and the `end` after it.

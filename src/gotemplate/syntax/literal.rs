@@ -1,6 +1,6 @@
 //! The values of Go's string, character and number literals. Errors are one line.
 
-use super::tree::Kind;
+use super::tree::{Constant, Kind};
 
 /// `literal` includes its quotes.
 pub fn string(literal: &str) -> Result<String, String> {
@@ -71,7 +71,7 @@ fn take_unit(rest: &mut &str, quote: char) -> Result<Unit, String> {
 
 pub fn number(literal: &str) -> Result<Kind, String> {
     let parsed = match literal.strip_suffix('i') {
-        Some(parts) => complex(parts),
+        Some(parts) => complex(parts).map(Kind::Constant),
         None => real(literal),
     };
     parsed.ok_or_else(|| format!("`{literal}` is not a number that Go can hold"))
@@ -81,27 +81,27 @@ fn real(literal: &str) -> Option<Kind> {
     let (is_negative, radix, digits) = split_number(literal)?;
     let marks: &[char] = if radix == 16 { &['.', 'p'] } else { &['.', 'e'] };
     if digits.contains(marks) {
-        return float(literal).map(Kind::Float);
+        return float(literal).map(Constant::Float).map(Kind::Constant);
     }
     let radix = if radix == 10 && digits.starts_with('0') { 8 } else { radix };
     let size = u64::from_str_radix(&digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
     match i64::try_from(if is_negative { -i128::from(size) } else { size.into() }) {
-        Ok(number) => Some(Kind::Int(number)),
+        Ok(number) => Some(Kind::Constant(Constant::Int(number))),
         Err(_) if is_negative => None,
         Err(_) => Some(Kind::Refusal(format!("`{literal}` is too large for an integer").into())),
     }
 }
 
 /// `2` or `1+2`, from `2i` or `1+2i`.
-fn complex(parts: &str) -> Option<Kind> {
+fn complex(parts: &str) -> Option<Constant> {
     if let Some(imaginary) = float(parts) {
-        return Some(Kind::Complex(0.0, imaginary));
+        return Some(Constant::Complex(0.0, imaginary));
     }
     // The imaginary part may have one more sign, in its exponent.
     parts
         .rmatch_indices(['+', '-'])
         .take(2)
-        .find_map(|(at, _)| Some(Kind::Complex(float(&parts[..at])?, float(&parts[at..])?)))
+        .find_map(|(at, _)| Some(Constant::Complex(float(&parts[..at])?, float(&parts[at..])?)))
 }
 
 fn float(literal: &str) -> Option<f64> {

@@ -9,7 +9,7 @@ mod tokens;
 pub(super) mod tree;
 mod vocabulary;
 
+pub(super) use blocks::parse;
 pub use conflict::refuse_conflict;
-pub use tree::Template;
 pub use vocabulary::Vocabulary;
 pub(super) use vocabulary::{Builtin, Callee};

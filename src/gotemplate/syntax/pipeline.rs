@@ -2,7 +2,7 @@
 
 use super::blocks::{KEYWORDS, Parser};
 use super::tokens::{Action, Parsed, Rule, Token};
-use super::tree::{Chain, Expr, Kind, Place, Slot, Step, StringId};
+use super::tree::{Chain, Constant, Expr, Kind, Place, Slot, Step, StringId};
 use super::{Builtin, Callee, literal, vocabulary};
 use crate::base::Diagnostic;
 use crate::gotemplate::limits;
@@ -13,22 +13,6 @@ impl Expr {
     }
 }
 
-impl Chain {
-    fn into_kind(self) -> Kind {
-        /// Following fields is recursive.
-        const MOST_FIELDS: usize = 8;
-        let members: Option<Box<[u16]>> = self.steps.iter().map(|step| step.member).collect();
-        match (&self.receiver.kind, members) {
-            (&Kind::Load(slot), Some(members))
-                if self.args.is_empty() && members.len() <= MOST_FIELDS =>
-            {
-                Kind::Fields(slot, members, Box::new(self))
-            }
-            _ => Kind::Chain(Box::new(self)),
-        }
-    }
-}
-
 /// An operand, which may yet turn out to head a command.
 enum Operand {
     /// A literal or dot.
@@ -36,7 +20,7 @@ enum Operand {
     /// A variable, or a pipeline in brackets.
     Computed(Expr),
     Function(Callee, Place),
-    Chain(Expr, Vec<Step>),
+    Chain(Expr, Vec<Step>, Step),
 }
 
 impl<'s> Parser<'s> {
@@ -46,7 +30,8 @@ impl<'s> Parser<'s> {
             Some(token) => Err(self.unexpected(token).into()),
             None => Ok(parsed),
         });
-        self.recover(parsed).unwrap_or((Expr { at: action.at, kind: Kind::Nil }, Vec::new()))
+        self.recover(parsed)
+            .unwrap_or((Expr { at: action.at, kind: Kind::Constant(Constant::Nil) }, Vec::new()))
     }
 
     pub fn unexpected(&self, token: Token) -> Diagnostic {
@@ -138,9 +123,7 @@ impl<'s> Parser<'s> {
         if self.scope.mark() == slot + 1 {
             self.scope.leave(slot);
         }
-        let at = last.at;
-        earlier.push(last);
-        Ok(Expr { at, kind: Kind::Sequence(earlier.into()) })
+        Ok(Expr { at: last.at, kind: Kind::Sequence(earlier, Box::new(last)) })
     }
 
     fn command(&mut self, action: &mut Action, piped: Option<Expr>) -> Parsed<Expr> {
@@ -167,7 +150,7 @@ impl<'s> Parser<'s> {
                 let message = format!("cannot pipe a value into `{}`", at.text(self.source));
                 Err(self.error(at, message).into())
             }
-            Operand::Constant(Expr { at, kind: Kind::Nil }) => {
+            Operand::Constant(Expr { at, kind: Kind::Constant(Constant::Nil) }) => {
                 Ok(Expr { at, kind: Kind::Refusal("`nil` can only be an argument".into()) })
             }
             head => {
@@ -179,10 +162,10 @@ impl<'s> Parser<'s> {
 
     fn apply(&self, head: Operand, args: Vec<Expr>) -> Expr {
         match head {
-            Operand::Function(callee, at) => Expr { at, kind: Kind::Call(callee, args.into()) },
-            Operand::Chain(receiver, steps) => Expr {
-                at: steps.last().map_or(receiver.at, |last| receiver.at.to(last.at)),
-                kind: Chain { receiver, steps: steps.into(), args: args.into() }.into_kind(),
+            Operand::Function(callee, at) => Expr { at, kind: Kind::Call(callee, args) },
+            Operand::Chain(receiver, fields, last) => Expr {
+                at: receiver.at.to(last.at),
+                kind: Kind::Chain(Box::new(Chain { receiver, fields, last, args })),
             },
             Operand::Constant(value) | Operand::Computed(value) if args.is_empty() => value,
             Operand::Constant(Expr { at, .. }) | Operand::Computed(Expr { at, .. }) => {
@@ -212,7 +195,8 @@ impl<'s> Parser<'s> {
             action.take();
             steps.push(self.step(field));
         }
-        Ok(if steps.is_empty() { term } else { Operand::Chain(self.apply(term, vec![]), steps) })
+        let Some(last) = steps.pop() else { return Ok(term) };
+        Ok(Operand::Chain(self.apply(term, vec![]), steps, last))
     }
 
     fn step(&mut self, field: Token) -> Step {
@@ -236,10 +220,10 @@ impl<'s> Parser<'s> {
         let (text, at) = (self.text(token), token.at);
         let kind = match (token.rule, text) {
             (Rule::dot, _) => Ok(Kind::Load(self.scope.dot())),
-            (Rule::word, "nil") => Ok(Kind::Nil),
-            (Rule::word, "true" | "false") => Ok(Kind::Bool(text == "true")),
+            (Rule::word, "nil") => Ok(Kind::Constant(Constant::Nil)),
+            (Rule::word, "true" | "false") => Ok(Kind::Constant(Constant::Bool(text == "true"))),
             (Rule::number, _) => literal::number(text),
-            (Rule::character, _) => literal::character(text).map(Kind::Int),
+            (Rule::character, _) => literal::character(text).map(Constant::Int).map(Kind::Constant),
             (Rule::string | Rule::raw_string, _) => {
                 literal::string(text).map(|text| Kind::String(self.intern(&text)))
             }
@@ -270,7 +254,7 @@ impl<'s> Parser<'s> {
             let error = self.error(token.at, format!("unknown function `{name}`"));
             self.report(error.suggest(name, known.chain(["true", "false", "nil"])));
         }
-        Operand::Computed(Expr { at: token.at, kind: Kind::Nil })
+        Operand::Computed(Expr { at: token.at, kind: Kind::Constant(Constant::Nil) })
     }
 
     fn variable(&mut self, token: Token) -> Slot {

@@ -3,8 +3,9 @@
 use super::tree::Place;
 use crate::base::{Diagnostic, Source};
 use crate::gotemplate::limits;
+use memchr::memmem::Finder;
 use pest::Parser;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/gotmpl.pest"]
@@ -55,6 +56,7 @@ pub struct Scanner<'s> {
     position: usize,
 }
 
+static OPENING: LazyLock<Finder> = LazyLock::new(|| Finder::new("{{"));
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
 
 impl<'s> Scanner<'s> {
@@ -74,7 +76,7 @@ impl<'s> Scanner<'s> {
                     None => continue,
                 }
             }
-            let length = memchr::memmem::find(rest.as_bytes(), b"{{").unwrap_or(rest.len());
+            let length = OPENING.find(rest.as_bytes()).unwrap_or(rest.len());
             let (mut kept, after) = rest.split_at(length);
             if after.strip_prefix("{{-").is_some_and(|inside| inside.starts_with(BLANKS)) {
                 kept = kept.trim_end_matches(BLANKS);

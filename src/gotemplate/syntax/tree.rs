@@ -1,27 +1,18 @@
-//! A parsed template. It holds no values, so executions and threads can share it.
+//! A parsed template, with every name resolved.
 
-use super::{Callee, Vocabulary};
+use super::Callee;
 use crate::base::{Source, Span};
 use std::sync::Arc;
 
-/// One file.
-pub struct Template {
-    pub(crate) source: Arc<Source>,
-    pub(crate) vocabulary: Vocabulary,
-    pub(crate) body: Body,
-    pub(crate) definitions: Vec<(Arc<str>, Body)>,
+pub struct File {
+    pub body: Body,
+    pub definitions: Vec<(String, Body)>,
     /// String literals and the names of fields, each once.
-    pub(crate) strings: Vec<Arc<str>>,
-}
-
-impl Template {
-    pub fn source(&self) -> &Arc<Source> {
-        &self.source
-    }
+    pub strings: Vec<Box<str>>,
 }
 
 /// A range of bytes in the source.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Place {
     pub start: u32,
     pub end: u32,
@@ -48,7 +39,7 @@ impl Place {
 
 /// Where a variable, or a value of dot, lives in the frame of its template.
 pub type Slot = usize;
-/// A position in [`Template::strings`].
+/// A position in [`File::strings`].
 pub type StringId = usize;
 
 /// The first value of dot. It and the next slot, `$`, start as the template's argument.
@@ -61,20 +52,29 @@ pub struct Body {
     pub is_blank: bool,
 }
 
-pub type Block = Box<[Node]>;
+pub type Block = Vec<Node>;
 
 pub enum Node {
-    Text(Place),
+    Text(Box<str>),
     Print(Expr),
     /// A declaration or an assignment.
     Discard(Expr),
     /// `if` or `with`, and all its `else` branches.
     Choice {
-        arms: Box<[Arm]>,
+        arms: Vec<Arm>,
         otherwise: Block,
     },
-    Range(Box<Loop>),
-    Call(Box<TemplateCall>),
+    Range {
+        collection: Expr,
+        rounds: Rounds,
+        body: Block,
+        otherwise: Block,
+    },
+    Call {
+        name: StringId,
+        at: Place,
+        data: Expr,
+    },
     Break,
     Continue,
 }
@@ -84,21 +84,13 @@ pub struct Arm {
     pub body: Block,
 }
 
-pub struct Loop {
-    pub collection: Expr,
+/// The variables that each round of a loop sets.
+pub struct Rounds {
     pub key: Option<Slot>,
     pub element: Option<Slot>,
     pub dot: Slot,
     /// Whether no round can end the loop, or assign to a variable that outlives the round.
     pub is_independent: bool,
-    pub body: Block,
-    pub otherwise: Block,
-}
-
-pub struct TemplateCall {
-    pub name: StringId,
-    pub at: Place,
-    pub data: Expr,
 }
 
 pub struct Expr {
@@ -107,22 +99,25 @@ pub struct Expr {
     pub kind: Kind,
 }
 
-pub enum Kind {
+#[derive(Clone, Copy)]
+pub enum Constant {
     Nil,
     Bool(bool),
     Int(i64),
     Float(f64),
     Complex(f64, f64),
+}
+
+pub enum Kind {
+    Constant(Constant),
     String(StringId),
     Load(Slot),
     /// Has the value that it stores.
     Store(Slot, Box<Expr>),
     /// A pipeline: each command but the last stores its value for the next one to load.
-    Sequence(Box<[Expr]>),
+    Sequence(Vec<Expr>, Box<Expr>),
     Chain(Box<Chain>),
-    /// The usual chain: a few of the host's members, from a variable and without arguments.
-    Fields(Slot, Box<[u16]>, Box<Chain>),
-    Call(Callee, Box<[Expr]>),
+    Call(Callee, Vec<Expr>),
     /// A mistake that Go reports only if it is reached.
     Refusal(Box<str>),
 }
@@ -130,11 +125,13 @@ pub enum Kind {
 /// `receiver.A.B args`: the arguments belong to the last step.
 pub struct Chain {
     pub receiver: Expr,
-    pub steps: Box<[Step]>,
-    pub args: Box<[Expr]>,
+    pub fields: Vec<Step>,
+    pub last: Step,
+    pub args: Vec<Expr>,
 }
 
 /// `.Name`, resolved for each sort of receiver.
+#[derive(Clone, Copy)]
 pub struct Step {
     pub at: Place,
     pub name: StringId,

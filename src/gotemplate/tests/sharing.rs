@@ -87,7 +87,8 @@ fn is_helped(before: &str, body: &str) -> bool {
     let run = |threads| {
         let meeting = (Mutex::new(threads == 1), Condvar::new());
         let mut host = Logger { log: Vec::new(), is_branch: false, merged: 0, meeting: &meeting };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let pool =
+            rayon_core::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let (inputs, source) = (zoo::inputs(), Source::new("t", &text));
         let engine = Engine::new(&inputs).with_step_limit(1_000_000);
         let printed = pool.build().unwrap().install(|| engine.run(&source, &mut host, Value::Nil));

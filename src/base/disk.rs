@@ -1,0 +1,166 @@
+//! Listing folders and reading many files, with as little as possible asked of the system.
+
+use super::{Diagnostic, Result, parallel, paths};
+use memchr::memmem::Finder;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use walkdir::cursor::{Dir, ReadDirBuffer};
+
+/// A file `X.expected.Y` is what a compiler made of the test `X`.
+pub const COMPANION: &str = ".expected.";
+
+/// Reads one file after another below a root. It keeps the latest folders open, so that the system
+/// need not follow each path from the top.
+pub struct Reader<'a> {
+    root: &'a Path,
+    /// The newest is last.
+    folders: Vec<(String, Dir)>,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, folders: Vec::new(), buffer: Vec::new() }
+    }
+
+    /// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
+    pub fn start_of(&mut self, path: &str, expected: usize, most: usize) -> io::Result<&[u8]> {
+        let file = self.folder(paths::parent(path))?.open_file(paths::file_name(path))?;
+        let length = read_start(file, expected, most, &mut self.buffer)?;
+        Ok(&self.buffer[..length])
+    }
+
+    fn folder(&mut self, folder: &str) -> io::Result<&Dir> {
+        /// A template may write to a few folders in turn.
+        const MOST_OPEN: usize = 3;
+        if let Some(at) = self.folders.iter().rposition(|(open, _)| open == folder) {
+            return Ok(&self.folders[at].1);
+        }
+        if self.folders.len() == MOST_OPEN {
+            self.folders.remove(0);
+        }
+        Ok(&self.folders.push_mut((folder.to_owned(), Dir::open(self.root.join(folder))?)).1)
+    }
+}
+
+/// Puts the start of `file` at the start of `buffer`, and returns its length.
+pub(super) fn read_start(
+    mut file: File,
+    expected: usize,
+    most: usize,
+    buffer: &mut Vec<u8>,
+) -> io::Result<usize> {
+    let room = (expected + 1).min(most);
+    buffer.resize(room.max(buffer.len()), 0);
+    let length = file.read(&mut buffer[..room])?;
+    if length == expected {
+        return Ok(length);
+    }
+    buffer.truncate(length);
+    Ok(length + file.take((most - length) as u64).read_to_end(buffer)?)
+}
+
+/// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.
+/// Linked folders are followed, unless that would go in a circle.
+pub fn walk(root: &Path, folder: &str) -> Result<Vec<String>> {
+    Walk { root, with_companions: true }.folder(folder, &[], &mut ReadDirBuffer::new())
+}
+
+/// As `walk`, without companions.
+pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
+    Walk { root, with_companions: false }.folder(folder, &[], &mut ReadDirBuffer::new())
+}
+
+/// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
+pub fn is_companion(name: &str) -> bool {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
+    FINDER.find(name.as_bytes()).is_some()
+        && paths::output_of(name.strip_suffix(".inc").unwrap_or(name)).is_none()
+}
+
+/// Git's folder, and the lock, backup and sidecar files of editors and of macOS.
+pub fn is_never_input(name: &str) -> bool {
+    match name.as_bytes() {
+        [b'.', b'#' | b'_' | b'~', ..] | [b'~', b'$', ..] | [b'#', .., b'#'] | [.., b'~'] => true,
+        [b'.', .., b'.', b's', b'w', _] => true,
+        _ => matches!(name, ".git" | ".DS_Store" | ".AppleDouble" | "__MACOSX"),
+    }
+}
+
+struct Walk<'a> {
+    root: &'a Path,
+    with_companions: bool,
+}
+
+impl Walk<'_> {
+    /// One level at a time, so that subfolders are walked in parallel and only short names are sorted.
+    /// `left` are the real folders in which a link was followed on the way here.
+    fn folder(
+        &self,
+        folder: &str,
+        left: &[PathBuf],
+        buffer: &mut ReadDirBuffer,
+    ) -> Result<Vec<String>> {
+        let mut left = Cow::Borrowed(left);
+        let entries = (self.entries(folder, &mut left, buffer))
+            .map_err(|error| Diagnostic::error(format!("cannot list `{folder}`: {error}")))?;
+        let folders = entries.iter().filter_map(|path| path.strip_suffix('/'));
+        let nested = parallel::map_with(folders, ReadDirBuffer::new, |buffer, folder| {
+            self.folder(folder, &left, buffer)
+        });
+        if nested.is_empty() {
+            return Ok(entries);
+        }
+        let (mut files, mut nested) = (Vec::new(), nested.into_iter());
+        for path in entries {
+            match path.ends_with('/').then(|| nested.next()).flatten() {
+                Some(inside) => files.extend(inside?),
+                None => files.push(path),
+            }
+        }
+        Ok(files)
+    }
+
+    /// The sorted paths of what lies right in `folder`. With its `/`, a folder sorts where its files belong.
+    fn entries(
+        &self,
+        folder: &str,
+        left: &mut Cow<[PathBuf]>,
+        buffer: &mut ReadDirBuffer,
+    ) -> io::Result<Vec<String>> {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        let (place, mut entries) = (self.root.join(folder), Vec::new());
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let mut listing = match Dir::open(&place) {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(entries),
+            opened => opened?.read_dir(buffer)?,
+        };
+        while let Some(entry) = listing.next().transpose()? {
+            let (name, kind) = (entry.file_name(), entry.file_type());
+            let text = paths::text(name);
+            if (kind.is_file() && !self.with_companions && is_companion(&text))
+                || is_never_input(&text)
+            {
+                continue;
+            }
+            let is_linked_folder = kind.is_symlink() && place.join(name).is_dir();
+            if is_linked_folder {
+                left.to_mut().extend(place.canonicalize());
+                let leads_back =
+                    |target: PathBuf| left.iter().any(|passed| passed.starts_with(&target));
+                if place.join(name).canonicalize().map_or(true, leads_back) {
+                    continue;
+                }
+            }
+            let ending = if kind.is_dir() || is_linked_folder { "/" } else { "" };
+            entries.push([&prefix, &*text, ending].concat());
+        }
+        let name = prefix.len()..;
+        entries
+            .sort_unstable_by(|a, b| a.as_bytes()[name.clone()].cmp(&b.as_bytes()[name.clone()]));
+        Ok(entries)
+    }
+}
