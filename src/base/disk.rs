@@ -3,6 +3,7 @@
 use super::{Diagnostic, Result, parallel, paths};
 use memchr::memmem::Finder;
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -75,10 +76,12 @@ pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
 }
 
 /// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
-pub fn is_companion(name: &str) -> bool {
+pub fn is_companion(name: impl AsRef<OsStr>) -> bool {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
-    FINDER.find(name.as_bytes()).is_some()
-        && paths::output_of(name.strip_suffix(".inc").unwrap_or(name)).is_none()
+    let name = name.as_ref().as_encoded_bytes();
+    let whole = name.strip_suffix(b".inc").unwrap_or(name);
+    FINDER.find(name).is_some()
+        && !paths::TEMPLATE_ENDINGS.iter().any(|ending| whole.ends_with(ending.as_bytes()))
 }
 
 /// Git's folder, and the lock, backup and sidecar files of editors and of macOS.
@@ -140,10 +143,11 @@ impl Walk<'_> {
         };
         while let Some(entry) = listing.next().transpose()? {
             let (name, kind) = (entry.file_name(), entry.file_type());
+            if kind.is_file() && !self.with_companions && is_companion(name) {
+                continue;
+            }
             let text = paths::text(name);
-            if (kind.is_file() && !self.with_companions && is_companion(&text))
-                || is_never_input(&text)
-            {
+            if is_never_input(&text) {
                 continue;
             }
             let is_linked_folder = kind.is_symlink() && place.join(name).is_dir();

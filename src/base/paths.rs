@@ -49,9 +49,11 @@ pub fn child(folder: &str, name: &str) -> String {
     [folder, slash, name].concat()
 }
 
+pub const TEMPLATE_ENDINGS: [&str; 2] = [".tmpl", ".tera"];
+
 /// The file that `path` writes, if it is a template of either engine.
 pub fn output_of(path: &str) -> Option<&str> {
-    path.strip_suffix(".tmpl").or_else(|| path.strip_suffix(".tera"))
+    TEMPLATE_ENDINGS.iter().find_map(|ending| path.strip_suffix(ending))
 }
 
 /// The rest of `path` below `folder`. Every path is below the empty folder.

@@ -5,7 +5,7 @@ use super::preset::{self, Dialect};
 use super::settings::{CheckoutTables, Places};
 use super::timeline::{Dating, Formatter, Part};
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostic, Diagnostics, Result, Source, paths, toml_file};
+use crate::base::{Diagnostic, Diagnostics, Result, Source, parallel, paths, toml_file};
 use crate::def::FrontEnd;
 use crate::project::{self, LanguageEntry, Role, layers};
 use indexmap::IndexMap;
@@ -53,7 +53,8 @@ impl Checkout {
     ) -> Result<(Self, project::Preset)> {
         let CheckoutTables { dawn: settings, build } = toml_file::parse(settings_source)?;
         let places = Places(settings_source.clone());
-        let ((preset, preset_source), (timeline, timeline_source)) = preset::choose(inputs)?;
+        let (chosen, common) = parallel::join(|| preset::choose(inputs), layers::common);
+        let ((preset, preset_source), (timeline, timeline_source)) = chosen?;
         let in_settings = settings.era.as_ref().map(|name| {
             timeline.named(name).map_err(|error| error.at(&places.of(&["dawn", "era"])))
         });
@@ -70,7 +71,7 @@ impl Checkout {
         let era = timeline.eras[position].name.clone();
         let mut build = BuildSetup::new(build.unwrap_or_default(), places.clone());
         build.doubt = doubt_about(Part::Build, &doubts).cloned();
-        let (mut rules, mut formatter) = (layers::common()?, None);
+        let (mut rules, mut formatter) = (common?, None);
         layers::add(&mut rules, preset.rules, &preset_source)?;
         for era in timeline.eras.into_iter().take(position + 1) {
             layers::add(&mut rules, era.rules, &timeline_source)?;

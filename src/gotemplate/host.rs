@@ -53,17 +53,20 @@ pub trait Host<'a>: Send + Sized {
     /// These hide any built-in function of the same name.
     type Function: Symbol;
 
-    /// A field, or a method that takes no arguments, if it is either.
+    /// A field, or a method that takes no arguments, if it is either. A list may be used again, and so
+    /// must hold no map.
     fn field(&self, object: &Self::Object, member: Self::Member)
     -> Option<Value<'a, Self::Object>>;
 
-    /// As [`Self::field`], for the few that make up most reads. It is compiled into its caller.
-    fn usual_field(
+    /// [Sets](Value::set) `to` to a [field](Self::field), if it is one of the few that make up most reads.
+    /// It is compiled into its caller.
+    fn put_usual_field(
         &self,
         _object: &Self::Object,
         _member: Self::Member,
-    ) -> Option<Value<'a, Self::Object>> {
-        None
+        _to: &mut Value<'a, Self::Object>,
+    ) -> bool {
+        false
     }
 
     /// A method that takes arguments. [`Fault::NoSuchMember`] if it is not one.

@@ -62,15 +62,16 @@ impl<'a, O> Value<'a, O> {
         forget(values.pop());
     }
 
+    /// `*self = value`, without the move.
     #[inline(always)]
-    pub(super) fn set(&mut self, value: Self) {
+    pub fn set(&mut self, value: Self) {
         // A value that a panic would have to drop could not stay in registers.
         let value = ManuallyDrop::new(value);
         self.release();
         forget(replace(self, ManuallyDrop::into_inner(value)));
     }
 
-    /// `*self = other.clone()`, without the move.
+    /// `*self = other.clone()`, likewise.
     #[inline]
     pub(super) fn copy_from(&mut self, other: &Self)
     where

@@ -200,7 +200,7 @@ impl Plan {
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
         let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
         outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
-            (&a.path, &a.header.template).cmp(&(&b.path, &b.header.template))
+            a.path.cmp(&b.path).then_with(|| a.header.template.cmp(&b.header.template))
         });
         let mut errors = crate::base::Diagnostics::default();
         outputs.dedup_by(|later, kept| {

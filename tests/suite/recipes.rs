@@ -106,8 +106,7 @@ fn make_and_ninja_which_read_the_escapes_of_a_depfile() {
 
 #[test]
 fn cargo() {
-    const OUR_PROFILE: &str =
-        "[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false\n";
+    const OUR_PROFILE: &str = "[profile.dev]\ndebug = false\n";
     let project = scales(IMPORTED);
     let [dependency, settings] = [0, 1].map(|at| recipes("Cargo", "toml").nth(at).unwrap());
     let [script, module] = [0, 1].map(|at| recipes("Cargo", "rust").nth(at).unwrap());

@@ -1,14 +1,18 @@
 //! Formatting with the real `gn`, many files to a process.
 
 use super::gn_lists;
-use crate::base::{Diagnostic, Diagnostics, Result, parallel, paths, program};
+use crate::base::{Diagnostic, Diagnostics, Result, parallel, program};
 use crate::output::plan::Output;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
+use tempfile::TempDir;
 
 /// Stands where the header will, since a comment above the first statement affects its layout.
 const HEADER: &str = "# defgen: header\n";
+
+/// gn rewrites each file, which makes a disk flush it. Linux has this folder in memory.
+const IN_MEMORY: &str = "/dev/shm";
 
 /// More processes than this cost more to start than they save.
 const PROCESSES: usize = 2;
@@ -53,14 +57,12 @@ impl<'a> Gn<'a> {
     }
 
     fn format_batch(&self, batch: &mut [Output]) -> Result<()> {
-        let scratch =
-            tempfile::Builder::new().prefix("defgen-gn-").tempdir().map_err(no_scratch)?;
-        let folder = paths::absolute(scratch.path())?;
-        let files: Vec<_> = (0..batch.len()).map(|at| folder.join(format!("{at}.gn"))).collect();
         let prepare = if self.tidies { gn_lists::tidy } else { gn_lists::disguise };
-        for (file, output) in files.iter().zip(&*batch) {
-            fs::write(file, [HEADER, &prepare(&output.body)].concat()).map_err(no_scratch)?;
-        }
+        let texts: Vec<_> =
+            batch.iter().map(|output| [HEADER, &prepare(&output.body)].concat()).collect();
+        let (_scratch, files) = lay_out(&texts, Path::new(IN_MEMORY))
+            .or_else(|_| lay_out(&texts, &std::env::temp_dir()))
+            .map_err(no_scratch)?;
         if let Err(errors) = program::run(self.command().args(&files), b"") {
             return Err(self.blame(batch).unwrap_or(errors));
         }
@@ -85,6 +87,16 @@ impl<'a> Gn<'a> {
             Some(said.fold(Diagnostic::error(message), Diagnostic::note).into())
         })
     }
+}
+
+/// Writes each text to a file, in a new folder below `parent`.
+fn lay_out(texts: &[String], parent: &Path) -> io::Result<(TempDir, Vec<PathBuf>)> {
+    let scratch =
+        tempfile::Builder::new().prefix("defgen-gn-").tempdir_in(std::path::absolute(parent)?)?;
+    let files: Vec<_> =
+        (0..texts.len()).map(|at| scratch.path().join(format!("{at}.gn"))).collect();
+    files.iter().zip(texts).try_for_each(|(file, text)| fs::write(file, text))?;
+    Ok((scratch, files))
 }
 
 fn no_scratch(error: io::Error) -> Diagnostic {

@@ -148,11 +148,7 @@ impl<'a, H: Host<'a>> Library<'a, H> for Common<'a, H::Object> {
 fn test_texts(function: Function, text: &str, part: &str) -> Option<bool> {
     Some(match function {
         Function::Contains => text.contains(part),
-        // Most differ in the first byte, which is quicker to see than to ask.
-        Function::HasPrefix => {
-            part.is_empty()
-                || (text.bytes().next() == part.bytes().next() && text.starts_with(part))
-        }
+        Function::HasPrefix => strings::has_prefix(text, part),
         Function::HasSuffix => text.ends_with(part),
         _ => return None,
     })

@@ -87,7 +87,7 @@ pub fn replace<'a, O>(budget: &mut Budget, args: Args<'_, 'a, O>) -> Reply<'a, O
     let mut replaced = String::with_capacity(rest.len());
     let mut matched_empty = false;
     loop {
-        let matches = |old: &str| rest.starts_with(old) && !(matched_empty && old.is_empty());
+        let matches = |old: &str| has_prefix(rest, old) && !(matched_empty && old.is_empty());
         if let Some((old, new)) = pairs.iter().find(|(old, _)| matches(old)) {
             replaced.push_str(new);
             rest = &rest[old.len()..];
@@ -101,4 +101,10 @@ pub fn replace<'a, O>(budget: &mut Budget, args: Args<'_, 'a, O>) -> Reply<'a, O
         }
         limits::check_text(replaced.len())?;
     }
+}
+
+/// Most texts differ in the first byte, which is quicker to see than to ask.
+#[inline]
+pub fn has_prefix(text: &str, part: &str) -> bool {
+    part.is_empty() || (text.bytes().next() == part.bytes().next() && text.starts_with(part))
 }

@@ -49,8 +49,14 @@ impl<'a> Host<'a> for ModelHost<'a> {
     }
 
     #[inline(always)]
-    fn usual_field(&self, object: &Object<'a>, member: Member) -> Option<Value<'a>> {
-        object.usual_field(member)
+    fn put_usual_field(&self, object: &Object<'a>, member: Member, to: &mut Value<'a>) -> bool {
+        object
+            .usual_field(
+                member,
+                #[inline(always)]
+                |field| to.set(field),
+            )
+            .is_some()
     }
 
     fn method(

@@ -54,10 +54,21 @@ impl<T> Hash for Same<'_, T> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Object<'a> {
     pub language: Same<'a, Language>,
     pub node: Node<'a>,
+}
+
+impl Hash for Object<'_> {
+    /// Most remembered outputs are found by a type.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.node {
+            Node::Name(ty, Scope::Concrete) => ty.hash(state),
+            _ => self.node.hash(state),
+        }
+    }
 }
 
 /// Whose template parameters a type may mention.

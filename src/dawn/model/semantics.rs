@@ -14,29 +14,38 @@ fn ids(count: usize) -> std::ops::Range<u32> {
 
 impl<'a> Object<'a> {
     pub fn field(&self, member: M) -> Option<Value<'a>> {
-        match self.usual_field(member) {
-            None => self.other_field(member),
-            found => found,
-        }
+        self.usual_field(member, |field| field).or_else(|| self.other_field(member))
     }
 
+    /// What `take` makes of one of the few fields that make up most reads. Each arm calls it, so that
+    /// the value can be built in its place.
     #[inline(always)]
-    pub(super) fn usual_field(&self, member: M) -> Option<Value<'a>> {
-        Some(match (self.node, member) {
-            (Node::Name(ty, scope), M::Target) => self.target(ty.target, scope),
-            (Node::Type(id), M::Name) => text(&self.model()[id].name),
-            (Node::BoundParameter(.., ty), M::Type) => self.name(ty, Scope::Concrete),
-            (Node::Permutation(each) | Node::Permuted(each), M::ReturnType) => {
-                self.optional_name(each.0.returns.as_ref(), Scope::Concrete)
+    pub(super) fn usual_field<T>(
+        &self,
+        member: M,
+        mut take: impl FnMut(Value<'a>) -> T,
+    ) -> Option<T> {
+        let model = || self.model();
+        Some(match (&self.node, member) {
+            (Node::Name(ty, _), M::Target) if let Target::Type(id) = ty.target => {
+                take(self.at(Node::Type(id)))
             }
-            (Node::Permutation(each) | Node::Permuted(each), M::Intrinsic) => {
-                self.at(Node::Intrinsic(self.model()[each.0.overload].intrinsic))
+            (&Node::Type(id), M::Name) => take(text(&model()[id].name)),
+            (&Node::Intrinsic(id), M::Name) => take(text(&model()[id].name)),
+            (&Node::BoundParameter(.., ty), M::Type) => {
+                take(self.at(Node::Name(ty, Scope::Concrete)))
             }
-            (Node::Intrinsic(id), M::Name) => text(&self.model()[id].name),
-            (Node::Permutation(each) | Node::Permuted(each), M::CanBeUsedInStage) => {
-                self.at(Node::Stages(&each.0.stages))
+            (&Node::Permutation(each), M::Overload) => take(self.at(Node::Permuted(each))),
+            (Node::Permutation(each) | Node::Permuted(each), _) => {
+                match (member, &each.0.returns) {
+                    (M::ReturnType, Some(ty)) => take(self.at(Node::Name(ty, Scope::Concrete))),
+                    (M::Intrinsic, _) => {
+                        take(self.at(Node::Intrinsic(model()[each.0.overload].intrinsic)))
+                    }
+                    (M::CanBeUsedInStage, _) => take(self.at(Node::Stages(&each.0.stages))),
+                    _ => return None,
+                }
             }
-            (Node::Permutation(each), M::Overload) => self.at(Node::Permuted(each)),
             _ => return None,
         })
     }
@@ -50,6 +59,7 @@ impl<'a> Object<'a> {
         };
         let types = |ids: &[TypeId]| self.list("[]*sem.Type", ids.iter().copied().map(Node::Type));
         Some(match (self.node, member) {
+            (Node::Name(ty, scope), M::Target) => self.target(ty.target, scope),
             (Node::Name(ty, scope), M::TemplateArguments) => Value::list(
                 "[]interface {}",
                 ty.arguments.iter().map(|argument| self.name(argument, scope)),
@@ -286,6 +296,7 @@ impl<'a> Object<'a> {
                     .map(|(index, ty)| Node::BoundParameter(*overload, index as u8, ty)),
             ),
 
+            M::ReturnType => self.optional_name(each.0.returns.as_ref(), Scope::Concrete),
             M::ExplicitTemplates | M::AllTemplates => self.at(Node::BoundTemplates(each)),
             M::ImplicitTemplates => self.at(Node::Templates(*overload, 0, 0)),
             // Dawn's tool does not carry the attributes over to a permutation.

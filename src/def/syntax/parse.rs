@@ -12,10 +12,12 @@ use std::sync::Arc;
 pub fn parse(source: &Arc<Source>, errors: &mut Diagnostics) -> File {
     let mut file = File::default();
     let mut text = Text::new(source);
+    let mut bare = String::new();
     let parsed = mistakes::scan(source).and_then(|comments| {
+        bare = blanked(&source.text, &comments);
         text.comments = comments;
         let unreadable = |_| Diagnostic::error("cannot parse this file").at(&source.span(0..0));
-        Ok(Grammar::parse(Rule::file, &source.text).map_err(unreadable)?)
+        Ok(Grammar::parse(Rule::file, &bare).map_err(unreadable)?)
     });
     match errors.absorb(parsed) {
         Some(pairs) => {
@@ -27,6 +29,19 @@ pub fn parse(source: &Arc<Source>, errors: &mut Diagnostics) -> File {
     }
     file.texts.push(text);
     file
+}
+
+/// `text` with a space for each byte of a comment, a no-break space or a byte order mark.
+fn blanked(text: &str, comments: &[Range<usize>]) -> String {
+    let mut bare = text.replace('\u{a0}', "  ").replace('\u{feff}', "   ").into_bytes();
+    // A comment that is left open is for the grammar to find.
+    let is_closed = |comment: &str| comment.starts_with("//") || comment[2..].ends_with("*/");
+    for comment in comments.iter().filter(|&bytes| is_closed(&text[bytes.clone()])) {
+        for byte in &mut bare[comment.clone()] {
+            *byte = if *byte == b'\n' { b'\n' } else { b' ' };
+        }
+    }
+    String::from_utf8(bare).expect("whole characters were replaced")
 }
 
 fn is_prefix(piece: &Pair) -> bool {

@@ -1,7 +1,7 @@
 //! Declarations as text, in the spelling of the comments in Tint's tables.
 
 use super::ast::{Attribute, Intrinsic, MatcherOption, Parameter, Template, TypeName, ValueKind};
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
 /// Items with commas between them, inside a pair of brackets. No items print as nothing.
 pub struct Joined<'a, T>(pub &'a str, pub &'a [T], pub &'a str);
@@ -61,24 +61,29 @@ impl Display for Parameter {
 impl Intrinsic {
     /// The declaration on one line, showing the attributes that `shown` picks for each parameter.
     pub fn describe(&self, shown: impl Fn(&Parameter) -> Vec<&Attribute>) -> String {
-        format!(
-            "{} {}{}{}{}{}",
-            self.kind.keyword(),
-            self.name.text(),
+        let mut text = String::with_capacity(128);
+        text.extend([self.kind.keyword(), " ", self.name.text()]);
+        _ = write!(
+            text,
+            "{}{}",
             Joined("<", &self.explicit, ">"),
-            Joined("[", &self.implicit, "]"),
-            self.describe_parameters(shown),
-            Joined(" -> ", self.returns.as_slice(), ""),
-        )
+            Joined("[", &self.implicit, "]")
+        );
+        text += &self.describe_parameters(shown);
+        _ = write!(text, "{}", Joined(" -> ", self.returns.as_slice(), ""));
+        text
     }
 
     /// The parameters in their brackets.
     pub fn describe_parameters(&self, shown: impl Fn(&Parameter) -> Vec<&Attribute>) -> String {
-        let parameters = self.parameters.iter().map(|parameter| {
-            let attributes = shown(parameter).into_iter().map(|attribute| format!("@{attribute} "));
-            format!("{}{parameter}", attributes.collect::<String>())
-        });
-        format!("({})", Joined("", &parameters.collect::<Vec<_>>(), ""))
+        let mut text = String::with_capacity(128);
+        text.push('(');
+        for (at, parameter) in self.parameters.iter().enumerate() {
+            text += if at > 0 { ", " } else { "" };
+            shown(parameter).iter().for_each(|attribute| _ = write!(text, "@{attribute} "));
+            _ = write!(text, "{parameter}");
+        }
+        text + ")"
     }
 }
 

@@ -8,7 +8,7 @@ use std::mem::{replace, take};
 pub fn body(body: tree::Body) -> Body {
     let mut compiler = Compiler { code: Vec::new(), free: body.slots, slots: body.slots };
     let code = compiler.apart(body.nodes);
-    Body { code, slots: compiler.slots, is_blank: body.is_blank }
+    Body { code, slots: compiler.slots as usize, is_blank: body.is_blank }
 }
 
 /// Instructions whose way out is not known yet.
@@ -18,7 +18,7 @@ struct Compiler {
     code: Vec<Instruction>,
     /// The lowest temporary slot that is not in use.
     free: Slot,
-    slots: usize,
+    slots: Slot,
 }
 
 impl Compiler {
@@ -29,7 +29,7 @@ impl Compiler {
 
     /// Makes `jumps` lead to the next instruction.
     fn land(&mut self, jumps: Jumps) {
-        let here = self.code.len();
+        let here = self.code.len() as u32;
         for jump in jumps {
             if let Op::Jump(to)
             | Op::Branch { exit: Exit { to, .. }, .. }
@@ -40,7 +40,7 @@ impl Compiler {
         }
     }
 
-    fn temporaries(&mut self, count: usize) -> Slot {
+    fn temporaries(&mut self, count: Slot) -> Slot {
         self.free += count;
         self.slots = self.slots.max(self.free);
         self.free - count
@@ -191,10 +191,11 @@ impl Compiler {
         to: Slot,
     ) -> (Place, Op) {
         let mut from = self.slot(receiver);
-        let between = self.temporaries(1);
+        // Two in turn, so that a field is not written over its object.
+        let (mut between, mut other) = (self.temporaries(1), self.temporaries(1));
         for step in fields {
             self.emit(step.at, Op::Field { to: between, from, step });
-            from = between;
+            (from, between, other) = (between, other, between);
         }
         if !args.iter().all(stores_nothing) {
             self.emit(last.at, Op::Copy { to: between, from: Operand::Slot(from) });
@@ -202,8 +203,8 @@ impl Compiler {
         }
         let op = match args.len() {
             0 => Op::Field { to, from, step: last },
-            1 => Op::Lookup { to, from, step: last, key: self.operand(args.remove(0)) },
-            _ => Op::Method { to, from, step: last, args: self.arguments(args) },
+            1 => Op::Lookup { to, from, step: last.into(), key: self.operand(args.remove(0)) },
+            _ => Op::Method { to, from, step: last.into(), args: self.arguments(args) },
         };
         (last.at, op)
     }
@@ -212,8 +213,8 @@ impl Compiler {
         if let [Expr { kind: Kind::Load(slot), .. }] = args[..] {
             return Arguments { slots: slot..slot + 1, are_temporary: false };
         }
-        let first = self.temporaries(args.len());
-        let slots = first..first + args.len();
+        let first = self.temporaries(args.len() as Slot);
+        let slots = first..self.free;
         args.into_iter().zip(first..).for_each(|(arg, to)| self.put(arg, to));
         Arguments { slots, are_temporary: true }
     }

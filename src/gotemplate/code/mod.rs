@@ -64,7 +64,7 @@ pub enum Operand {
 #[derive(Clone, Copy)]
 pub struct Exit {
     pub when: bool,
-    pub to: usize,
+    pub to: u32,
 }
 
 /// The slots that hold the arguments of a call.
@@ -98,14 +98,14 @@ pub enum Op {
     Lookup {
         to: Slot,
         from: Slot,
-        step: Step,
+        step: Box<Step>,
         key: Operand,
     },
     /// `from.Name args…`
     Method {
         to: Slot,
         from: Slot,
-        step: Step,
+        step: Box<Step>,
         args: Arguments,
     },
     Call {
@@ -125,7 +125,7 @@ pub enum Op {
         name: StringId,
         data: Slot,
     },
-    Jump(usize),
+    Jump(u32),
     Branch {
         on: Slot,
         exit: Exit,

@@ -127,7 +127,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         if let Callee::Library(position) = callee
             && L::renders(L::Function::ALL[usize::from(position)])
             && let Some(number) = self.number_of(frame.unit, name)
-            && let Some(output) = self.memo.recall(number, &self.stack[frame.base + data])
+            && let Some(output) = self.memo.recall(number, &self.stack[frame.place(data)])
         {
             self.budget.count(STEPS_PER_CALL);
             self.budget.count_text(output.len());

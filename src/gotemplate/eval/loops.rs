@@ -26,7 +26,7 @@ impl<'a, O: Clone + Eq + Hash> Items<'a, O> {
 impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     #[inline(never)]
     pub fn run_range(&mut self, frame: &Frame<'_, 'a, H::Object>, range: &Loop) -> Evaluated<Flow> {
-        let items = Items::new(self.stack[frame.base + range.collection].clone(), self.host);
+        let items = Items::new(self.stack[frame.place(range.collection)].clone(), self.host);
         let collection = &items.collection;
         let refuse = |message: &str| Err(frame.refusal(range.at, message));
         let count = match (collection.as_int(), collection.shape(self.host)) {
@@ -73,8 +73,8 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.budget.count(1);
         self.check_limits(frame, range.at)?;
         let Rounds { key, element, dot: dot_slot, .. } = range.rounds;
-        let variables = &mut self.stack[frame.base..];
-        let dot = &mut variables[dot_slot];
+
+        let dot = &mut self.stack[frame.place(dot_slot)];
         match (entries, collection) {
             (Some(entries), _) => dot.copy_from(&entries[position].1),
             (_, Value::List(list)) => dot.copy_from(&list.items()[position]),
@@ -83,12 +83,14 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             _ => dot.set(collection.item(self.host, position).unwrap_or(Value::Nil)),
         }
         match (key, entries) {
-            (Some(slot), Some(entries)) => variables[slot].copy_from(&entries[position].0),
-            (Some(slot), None) => variables[slot].set(position.into()),
+            (Some(slot), Some(entries)) => {
+                self.stack[frame.place(slot)].copy_from(&entries[position].0)
+            }
+            (Some(slot), None) => self.stack[frame.place(slot)].set(position.into()),
             (None, _) => {}
         }
         if let Some(slot) = element {
-            self.stack.copy(frame.base + dot_slot, frame.base + slot);
+            self.stack.copy(frame.place(dot_slot), frame.place(slot));
         }
         self.run(frame, &range.body)
     }

@@ -6,8 +6,8 @@ use super::stack::Stack;
 use crate::base::{self, Diagnostic, HashMap, Result, Span, names};
 use crate::gotemplate::code::{Arguments, Body, Operand};
 use crate::gotemplate::limits::{self, Budget};
-use crate::gotemplate::syntax::tree::{Place, StringId};
-use crate::gotemplate::{Fault, Host, Library, Symbol, Template, Value, Vocabulary};
+use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
+use crate::gotemplate::{Fault, Host, Library, List, Symbol, Template, Value, Vocabulary};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use std::cell::Cell;
@@ -52,10 +52,15 @@ pub struct Machine<'h, 'a, H: Host<'a>, L> {
     units: HashMap<*const Template, Rc<Unit<'a, H::Object>>>,
     definitions: IndexMap<&'a str, Definition<'a, H::Object>, RandomState>,
     pub memo: Memo<'a, H::Object>,
+    /// For each member, the last list that it gave. A template tends to ask for the same one again.
+    pub latest_lists: Vec<Option<OwnedList<'a, H::Object>>>,
     /// Templates in the chain of calls, the main one included.
     pub depth: usize,
     stack_origin: usize,
 }
+
+/// An object, and a list that is one of its fields.
+type OwnedList<'a, O> = (O, Rc<List<'a, O>>);
 
 /// How a machine stands to other threads; see [`super::share`].
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +102,7 @@ pub struct Unit<'a, O> {
 impl<'a, O> Unit<'a, O> {
     #[inline]
     pub fn text(&self, id: StringId) -> &'a str {
-        &self.template.strings[id]
+        &self.template.strings[id as usize]
     }
 }
 
@@ -114,17 +119,23 @@ pub struct Frame<'f, 'a, O> {
 }
 
 impl<'a, O> Frame<'_, 'a, O> {
+    /// Where a slot lies on the stack.
+    #[inline]
+    pub fn place(&self, slot: Slot) -> usize {
+        self.base + slot as usize
+    }
+
     #[inline]
     pub fn read<'v>(&'v self, stack: &'v [Value<'a, O>], operand: Operand) -> &'v Value<'a, O> {
         match operand {
-            Operand::Slot(slot) => &stack[self.base + slot],
-            Operand::String(id) => &self.unit.strings[id],
+            Operand::Slot(slot) => &stack[self.place(slot)],
+            Operand::String(id) => &self.unit.strings[id as usize],
         }
     }
 
     #[inline]
     pub fn places(&self, args: &Arguments) -> Range<usize> {
-        self.base + args.slots.start..self.base + args.slots.end
+        self.place(args.slots.start)..self.place(args.slots.end)
     }
 
     pub fn span(&self, at: Place) -> Span {
@@ -163,6 +174,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
             units: HashMap::default(),
             definitions: IndexMap::default(),
             memo: Memo::new(0),
+            latest_lists: vec![None; H::Member::ALL.len()],
             depth: 0,
             stack_origin: stack_address(),
         }
@@ -239,7 +251,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
 
     #[inline]
     pub fn number_of(&self, unit: &Unit<'a, H::Object>, name: StringId) -> Option<usize> {
-        let known = &unit.numbers[name];
+        let known = &unit.numbers[name as usize];
         if known.get().is_none() {
             known.set(self.definitions.get_index_of(unit.text(name)));
         }

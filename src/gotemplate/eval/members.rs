@@ -21,17 +21,35 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         from: usize,
         to: usize,
     ) -> Evaluated<()> {
-        if let (Value::Object(object), Some(member)) = (&self.stack[from], step.member)
-            && let Some(field) = &self.host.field(object, H::Member::ALL[usize::from(member)])
+        if self.read_object(step, from, to)
+            || (step.map_method.is_none()
+                && self.read_map(frame, from, Operand::String(step.name), to))
         {
-            self.budget.count(2);
-            self.stack[to].copy_from(field);
-        } else if step.map_method.is_some()
-            || !self.read_map(frame, from, Operand::String(step.name), to)
-        {
-            self.method(frame, step, from, 0..0, to)?;
+            return Ok(());
         }
-        Ok(())
+        self.method(frame, step, from, 0..0, to)
+    }
+
+    /// Fails unless `from` is an object that has the field.
+    #[inline]
+    fn read_object(&mut self, step: &Step, from: usize, to: usize) -> bool {
+        let (Value::Object(object), Some(member)) = (&self.stack[from], step.member) else {
+            return false;
+        };
+        let latest = &mut self.latest_lists[usize::from(member)];
+        self.budget.count(2);
+        if let Some((_, list)) = latest.as_ref().filter(|(owner, _)| owner == object) {
+            self.stack[to].set(Value::List(list.clone()));
+            return true;
+        }
+        let Some(field) = &self.host.field(object, H::Member::ALL[usize::from(member)]) else {
+            return false;
+        };
+        if let Value::List(list) = field {
+            *latest = Some((object.clone(), list.clone()));
+        }
+        self.stack[to].copy_from(field);
+        true
     }
 
     /// `from.Name key`
@@ -109,7 +127,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         match reply {
             Ok(value) => Ok(value),
             Err(Fault::NoSuchMember) => {
-                match receiver.lookup(self.host, &frame.unit.strings[step.name]) {
+                match receiver.lookup(self.host, &frame.unit.strings[step.name as usize]) {
                     Some(value) if args.is_empty() => Ok(value),
                     Some(_) => Err(self.locate(frame, step.at, TAKES_NOTHING, args)),
                     None => Err(self.missing_member(frame, receiver, step)),

@@ -13,6 +13,8 @@ const LONGEST_KEY: usize = 256;
 const LONGEST_OUTPUT: usize = 4 << 10;
 const MOST_BYTES: usize = 8 << 20;
 const MOST_ENTRIES: usize = 100_000;
+/// Of one template. An object that comes again mostly does so soon, and a small table stays in the cache.
+const MOST_OBJECTS: usize = 800;
 /// Runs after which a template is judged by how many of them repeated an argument.
 const TRIAL_CALLS: usize = 512;
 
@@ -74,7 +76,14 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
             self.entries += 1;
             let (outputs, output) = (&mut self.templates[template], Text::copy(output));
             match data {
-                Value::Object(object) => outputs.by_object.insert(object, output),
+                Value::Object(object) => {
+                    if outputs.by_object.len() == MOST_OBJECTS {
+                        self.entries -= MOST_OBJECTS;
+                        self.bytes -=
+                            outputs.by_object.drain().map(|(_, old)| old.len()).sum::<usize>();
+                    }
+                    outputs.by_object.insert(object, output)
+                }
                 _ => outputs.by_value.insert(data, output),
             };
         }

@@ -7,7 +7,7 @@ use super::failure::Evaluated;
 use super::machine::{Frame, Machine};
 use crate::gotemplate::code::{Instruction, Op, Operand};
 use crate::gotemplate::limits::LONGEST_WORD;
-use crate::gotemplate::syntax::tree::{Constant, Place};
+use crate::gotemplate::syntax::tree::{Constant, Place, Slot};
 use crate::gotemplate::syntax::{Builtin, Callee};
 use crate::gotemplate::text::same_text;
 use crate::gotemplate::{Host, Library, Symbol, Value};
@@ -27,6 +27,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         code: &[Instruction],
     ) -> Evaluated<Flow> {
         let (base, mut next) = (frame.base, 0);
+        let place = |slot: &Slot| base + *slot as usize;
         while let Some(Instruction { op, at }) = code.get(next) {
             next += 1;
             self.budget.count(1);
@@ -36,44 +37,50 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                     self.budget.count_text(text.len());
                 }
                 Op::Print(operand) => self.print(frame, *at, *operand)?,
-                Op::Copy { to, from } => self.copy(frame, *from, base + to),
-                Op::Constant { to, value } => self.put_constant(*value, base + to),
+                Op::Copy { to, from } => self.copy(frame, *from, place(to)),
+                Op::Constant { to, value } => self.put_constant(*value, place(to)),
                 Op::Field { to, from, step } => {
-                    if let (Value::Object(object), Some(member)) =
-                        (&self.stack[base + from], step.member)
-                        && let Some(field) =
-                            self.host.usual_field(object, H::Member::ALL[usize::from(member)])
+                    let is_usual = if let Some(member) = step.member
+                        && let Ok([Value::Object(object), field]) =
+                            self.stack.get_disjoint_mut([place(from), place(to)])
                     {
-                        self.stack[base + to].set(field);
+                        self.host.put_usual_field(
+                            object,
+                            H::Member::ALL[usize::from(member)],
+                            field,
+                        )
                     } else {
-                        self.field(frame, step, base + from, base + to)?;
+                        false
+                    };
+                    if !is_usual {
+                        self.field(frame, step, place(from), place(to))?;
                     }
                 }
                 Op::Lookup { to, from, step, key } => {
-                    self.lookup(frame, step, base + from, *key, base + to)?;
+                    self.lookup(frame, step, place(from), *key, place(to))?;
                 }
                 Op::Method { to, from, step, args } => {
-                    self.method(frame, step, base + from, frame.places(args), base + to)?;
+                    self.method(frame, step, place(from), frame.places(args), place(to))?;
                     self.drop_arguments(frame, args);
                 }
                 Op::Call { to, callee, args } => {
-                    self.call(frame, *at, *callee, frame.places(args), base + to)?;
+                    self.call(frame, *at, *callee, frame.places(args), place(to))?;
                     self.drop_arguments(frame, args);
                 }
                 Op::Render { to, callee, name, data } => {
-                    self.render(frame, *at, *callee, *name, *data, base + to)?;
+                    self.render(frame, *at, *callee, *name, *data, place(to))?;
                 }
                 Op::Template { name, data } => {
-                    self.print_template(frame, *at, *name, base + data)?
+                    self.print_template(frame, *at, *name, place(data))?
                 }
-                Op::Jump(to) => next = *to,
+                Op::Jump(to) => next = *to as usize,
                 Op::Branch { on, exit } => {
-                    let truth = match &self.stack[base + on] {
+                    let truth = match &self.stack[place(on)] {
                         Value::Bool(truth) => *truth,
                         other => other.is_true(self.host),
                     };
                     if truth == exit.when {
-                        next = exit.to;
+                        next = exit.to as usize;
                     }
                 }
                 Op::Compare { callee, left, right, exit } => {
@@ -82,7 +89,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                         None => self.compare(frame, *at, *callee, [*left, *right])?,
                     };
                     if truth == exit.when {
-                        next = exit.to;
+                        next = exit.to as usize;
                     }
                 }
                 Op::Range(range) => match self.run_range(frame, range)? {
@@ -101,7 +108,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     pub fn copy(&mut self, frame: &Frame<'_, 'a, H::Object>, from: Operand, to: usize) {
         match from {
             Operand::String(id) => self.stack[to].set(frame.unit.text(id).into()),
-            Operand::Slot(slot) => self.stack.copy(frame.base + slot, to),
+            Operand::Slot(slot) => self.stack.copy(frame.place(slot), to),
         }
     }
 

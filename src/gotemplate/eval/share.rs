@@ -121,7 +121,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         let mut copy = |value| Portable::new(value, &mut allowance);
         Some(Offer {
             collection: copy(&items.collection)?,
-            variables: (self.stack[frame.base..][..range.rounds.dot].iter())
+            variables: (self.stack[frame.base..frame.place(range.rounds.dot)].iter())
                 .map(copy)
                 .collect::<Option<_>>()?,
             template: frame.unit.template,

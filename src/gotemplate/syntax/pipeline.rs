@@ -99,7 +99,7 @@ impl<'s> Parser<'s> {
     }
 
     fn declare(&mut self, name: &'s str, at: Place) -> Parsed<Slot> {
-        if self.scope.mark() > limits::VARIABLES {
+        if self.scope.mark() as usize > limits::VARIABLES {
             let message = format!("this passes the limit of {} variables", limits::VARIABLES);
             return Err(self.error(at, message).into());
         }
@@ -210,7 +210,8 @@ impl<'s> Parser<'s> {
     }
 
     pub fn intern(&mut self, text: &str) -> StringId {
-        self.strings.get_index_of(text).unwrap_or_else(|| self.strings.insert_full(text.into()).0)
+        let known = self.strings.get_index_of(text);
+        known.unwrap_or_else(|| self.strings.insert_full(text.into()).0) as StringId
     }
 
     fn term(&mut self, action: &mut Action) -> Parsed<Operand> {

@@ -6,7 +6,7 @@ use super::tree::{DATA_SLOT, Slot};
 pub struct Scope<'s> {
     /// The name of each live slot: `.` for a value of dot, and empty for a temporary.
     names: Vec<&'s str>,
-    most_slots: usize,
+    most_slots: Slot,
     /// Set inside the body of a `range`: whether a `break` of it has been seen.
     pub loop_breaks: Option<bool>,
     /// The lowest slot that an `=` has named since the innermost `range` began.
@@ -20,12 +20,12 @@ impl<'s> Scope<'s> {
 
     pub fn declare(&mut self, name: &'s str) -> Slot {
         self.names.push(name);
-        self.most_slots = self.most_slots.max(self.names.len());
-        self.names.len() - 1
+        self.most_slots = self.most_slots.max(self.mark());
+        self.mark() - 1
     }
 
     pub fn find(&self, name: &str) -> Option<Slot> {
-        self.names.iter().rposition(|known| *known == name)
+        self.names.iter().rposition(|known| *known == name).map(|at| at as Slot)
     }
 
     pub fn dot(&self) -> Slot {
@@ -38,15 +38,15 @@ impl<'s> Scope<'s> {
     }
 
     /// The number of live slots, to [`Self::leave`] for later.
-    pub fn mark(&self) -> usize {
-        self.names.len()
+    pub fn mark(&self) -> Slot {
+        self.names.len() as Slot
     }
 
-    pub fn leave(&mut self, mark: usize) {
-        self.names.truncate(mark);
+    pub fn leave(&mut self, mark: Slot) {
+        self.names.truncate(mark as usize);
     }
 
-    pub fn frame_size(&self) -> usize {
+    pub fn frame_size(&self) -> Slot {
         self.most_slots
     }
 }

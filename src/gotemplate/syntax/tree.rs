@@ -38,16 +38,16 @@ impl Place {
 }
 
 /// Where a variable, or a value of dot, lives in the frame of its template.
-pub type Slot = usize;
+pub type Slot = u32;
 /// A position in [`File::strings`].
-pub type StringId = usize;
+pub type StringId = u32;
 
 /// The first value of dot. It and the next slot, `$`, start as the template's argument.
 pub const DATA_SLOT: Slot = 0;
 
 pub struct Body {
     pub nodes: Block,
-    pub slots: usize,
+    pub slots: Slot,
     /// Holds only white space, and so never replaces an earlier definition.
     pub is_blank: bool,
 }
