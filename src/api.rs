@@ -178,9 +178,20 @@ pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Resul
     static POOL: std::sync::LazyLock<
         Result<rayon_core::ThreadPool, rayon_core::ThreadPoolBuildError>,
     > = std::sync::LazyLock::new(|| {
-        rayon_core::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()
+        rayon_core::ThreadPoolBuilder::new()
+            .stack_size(limits::STACK_BYTES)
+            .start_handler(|_| widen_heap())
+            .build()
     });
     POOL.as_ref()
         .map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?
         .install(work)
+}
+
+/// glibc grows a thread's heap by a page at a time, each with a system call. It maps the first large
+/// block apart, takes the second from the heap, and then keeps that room. Neither block is touched.
+fn widen_heap() {
+    for _ in 0..2 {
+        std::hint::black_box(Vec::<u8>::with_capacity(16 << 20));
+    }
 }

@@ -24,6 +24,10 @@ pub fn is_namespace(path: &str) -> bool {
 /// Whether `name` matches `glob`, in which `*` stands for any text. Nothing else is special,
 /// because names include operators such as `[` and `!`.
 pub fn matches(glob: &str, name: &str) -> bool {
+    if glob.bytes().next().is_some_and(|first| first != b'*' && name.bytes().next() != Some(first))
+    {
+        return false;
+    }
     let mut pieces = glob.split('*');
     let Some(mut rest) = pieces.next().and_then(|first| name.strip_prefix(first)) else {
         return false;

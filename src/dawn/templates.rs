@@ -1,7 +1,7 @@
 //! Runs the templates that lie in a Dawn checkout. Each writes the file of its own name.
 
 use super::{checkout::Checkout, preset::Dialect};
-use crate::base::{Diagnostics, Result, Source, parallel, paths, program};
+use crate::base::{Diagnostics, HashMap, Result, Source, parallel, paths, program};
 use crate::dawn::functions::Engine;
 use crate::dawn::model::{self, ModelHost, Value};
 use crate::dawn::year2021;
@@ -10,6 +10,7 @@ use crate::output::plan::{Output, Plan, Remark};
 use crate::project::{LanguageEntry, Project, Role};
 use crate::render::emitter::Emitter;
 use crate::render::tera::{Effects, PARTIAL};
+use std::cmp::Reverse;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -46,7 +47,7 @@ pub fn plan(
 
 enum Job<'a> {
     Load(&'a LanguageEntry),
-    Run(&'a str),
+    Run(&'a String),
 }
 
 struct Runner<'a> {
@@ -59,38 +60,53 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// What came of each template below `folder`.
     fn run_folder(&self, folder: &str) -> Result<Vec<Result<()>>> {
-        let inputs = &self.project.inputs;
         // The preset names the templates that write most, so they need not wait for the listing.
         let named = self.checkout.shapes.keys().map(|template| format!("{template}.tmpl"));
-        let named: Vec<_> = named
-            .filter(|path| paths::below(folder, path).is_some() && inputs.exists(path))
-            .collect();
-        let run_others = || -> Result<_> {
-            let files = inputs.list_inputs(folder)?;
-            let partials = files.iter().filter(|path| path.ends_with(PARTIAL));
-            let partials =
-                Diagnostics::gather(partials.map(|path| Ok((path.clone(), inputs.source(path)?))))?;
-            let others = files
-                .iter()
-                .filter(|path| paths::output_of(path).is_some() && !named.contains(path));
-            // The languages come first, or threads would wait for each other to load the same one.
-            let languages = self.project.settings.languages.iter().filter(|entry| {
-                matches!(entry.role, Role::Loaded) && paths::below(folder, &entry.def).is_some()
-            });
-            let jobs = languages.map(Job::Load).chain(others.map(|path| Job::Run(path)));
-            Ok(parallel::map(jobs, |job| match job {
-                // Its mistakes are for a template that asks for it to report.
-                Job::Load(entry) => {
-                    _ = self.project.load(entry);
-                    Ok(())
-                }
-                Job::Run(path) => self.run(path, &partials),
-            }))
+        let is_here = |path: &String| {
+            paths::below(folder, path).is_some() && self.project.inputs.exists(path)
         };
-        let (mut results, others) =
-            parallel::join(|| parallel::map(&named, |path| self.run(path, &[])), run_others);
+        let named = Vec::from_iter(named.filter(is_here));
+        let (mut results, others) = parallel::join(
+            || parallel::map(&named, |path| self.run(path, &[])),
+            || self.run_listed(folder, &named),
+        );
         results.extend(others?);
         Ok(results)
+    }
+
+    /// The same for those that are not among `except`.
+    fn run_listed(&self, folder: &str, except: &[String]) -> Result<Vec<Result<()>>> {
+        let Project { inputs, settings, .. } = &**self.project;
+        let files = inputs.list_inputs(folder)?;
+        let partials = files.iter().filter(|path| path.ends_with(PARTIAL));
+        let partials =
+            Diagnostics::gather(partials.map(|path| Ok((path.clone(), inputs.source(path)?))))?;
+
+        // The languages come first, or threads would wait for each other to load the same one.
+        let languages = settings.languages.iter().filter(|entry| {
+            matches!(entry.role, Role::Loaded) && paths::below(folder, &entry.def).is_some()
+        });
+        let mut jobs = Vec::from_iter(languages.map(Job::Load));
+        let templates =
+            files.iter().filter(|path| paths::output_of(path).is_some() && !except.contains(path));
+        let mut templates = Vec::from_iter(templates);
+        let order = templates.clone();
+        // What wrote most last time will take longest now, and should not be left to the end.
+        let written =
+            |path| Some(inputs.root().join(paths::output_of(path)?).metadata().ok()?.len());
+        templates.sort_by_cached_key(|&path| Reverse(written(path)));
+        jobs.extend(templates.into_iter().map(Job::Run));
+
+        let done = parallel::map(jobs, |job| match job {
+            // Its mistakes are for a template that asks for it to report.
+            Job::Load(entry) => {
+                _ = self.project.load(entry);
+                None
+            }
+            Job::Run(path) => Some((path, self.run(path, &partials))),
+        });
+        let mut results: HashMap<_, _> = done.into_iter().flatten().collect();
+        Ok(order.into_iter().filter_map(|path| results.remove(path)).collect())
     }
 
     fn run(&self, path: &str, partials: &[(String, Arc<Source>)]) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::header::Header;
 use super::ownership::{Owners, Run, Territory};
 use crate::base::disk::Reader;
-use crate::base::{Diagnostic, Result, Span, limits, paths};
+use crate::base::{Diagnostic, Result, Span, limits, parallel, paths};
 use globset::GlobSet;
 use std::io;
 use std::path::PathBuf;
@@ -199,9 +199,14 @@ impl Plan {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
         let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
-        outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
-            a.path.cmp(&b.path).then_with(|| a.header.template.cmp(&b.header.template))
-        });
+        let sort = |outputs: &mut [Screened]| {
+            outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
+                a.path.cmp(&b.path).then_with(|| a.header.template.cmp(&b.header.template))
+            })
+        };
+        // The last sort only has to merge what the others have left.
+        parallel::map(outputs.chunks_mut(2048), sort);
+        sort(&mut outputs);
         let mut errors = crate::base::Diagnostics::default();
         outputs.dedup_by(|later, kept| {
             let same_path = later.output.path == kept.output.path;

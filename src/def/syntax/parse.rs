@@ -249,7 +249,9 @@ impl Lowering<'_> {
 
     fn attribute(&self, pair: Pair) -> Attribute {
         let mut inner = pair.into_inner();
-        let name = self.span(&inner.next().expect("an attribute has a name"));
+        let name = inner.next().expect("an attribute has a name");
+        let mark = usize::from(name.as_rule() == Rule::at_word);
+        let name = self.source.span(name.as_span().start() + mark..name.as_span().end());
         let values = inner.map(|value| match value.as_rule() {
             Rule::string => Value { kind: ValueKind::String, span: self.unquoted(&value) },
             Rule::number => Value { kind: ValueKind::Number, span: self.span(&value) },

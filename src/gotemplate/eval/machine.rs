@@ -19,9 +19,7 @@ pub const STEPS_PER_CALL: usize = 8;
 
 /// Runs `template` on `data` for at most `step_limit` steps, and returns what it prints. The
 /// thread needs [`base::limits::STACK_BYTES`] of stack.
-///
-/// # Panics
-/// If a template was parsed with a vocabulary other than that of `H` and `L`.
+/// Templates must have been parsed with the vocabulary of `H` and `L`.
 pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
     template: &'a Template,
     host: &mut H,
@@ -188,7 +186,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
                 library_functions: L::Function::NAMES,
                 map_methods: L::MapMethod::NAMES,
             };
-            assert_eq!(template.vocabulary, vocabulary, "the template is for another host");
+            debug_assert_eq!(template.vocabulary, vocabulary, "the template is for another host");
             let strings = template.strings.iter().map(|text| Value::from(&**text)).collect();
             let numbers = vec![Cell::new(None); template.strings.len()];
             Rc::new(Unit { template, strings, numbers })
