@@ -1,6 +1,6 @@
 //! Listing folders and reading many files, with as little as possible asked of the system.
 
-use super::{Diagnostic, Result, parallel, paths};
+use super::{Diagnostic, Result, limits, parallel, paths};
 use memchr::memmem::Finder;
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -34,6 +34,16 @@ impl<'a> Reader<'a> {
         Ok(&self.buffer[..length])
     }
 
+    /// All of an input file.
+    pub fn input(&mut self, path: &str) -> io::Result<&[u8]> {
+        let metadata = self.folder(paths::parent(path))?.metadata(paths::file_name(path))?;
+        self.start_of(
+            path,
+            input_size(metadata.is_file(), metadata.len())?,
+            limits::INPUT_BYTES as usize,
+        )
+    }
+
     fn folder(&mut self, folder: &str) -> io::Result<&Dir> {
         /// A template may write to a few folders in turn.
         const MOST_OPEN: usize = 3;
@@ -47,8 +57,29 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// All of one input file.
+pub fn input(path: &Path) -> io::Result<Vec<u8>> {
+    let (metadata, mut bytes) = (path.metadata()?, Vec::new());
+    let size = input_size(metadata.is_file(), metadata.len())?;
+    let length = read_start(File::open(path)?, size, limits::INPUT_BYTES as usize, &mut bytes)?;
+    bytes.truncate(length);
+    Ok(bytes)
+}
+
+/// Refuses what cannot be an input. It is asked before opening, since opening a pipe would block.
+pub fn input_size(is_file: bool, bytes: u64) -> io::Result<usize> {
+    if !is_file {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if bytes > limits::INPUT_BYTES {
+        let limit = limits::INPUT_BYTES >> 20;
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
+    }
+    Ok(bytes as usize)
+}
+
 /// Puts the start of `file` at the start of `buffer`, and returns its length.
-pub(super) fn read_start(
+fn read_start(
     mut file: File,
     expected: usize,
     most: usize,

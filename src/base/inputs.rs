@@ -1,11 +1,11 @@
 //! The one way to read a project's files. It records them, which yields the depfile.
 
-use super::disk::{self, walk, walk_inputs};
-use super::{Diagnostic, HashMap, HashSet, Result, Source, Span, limits, paths};
+use super::disk::{self, Reader, walk, walk_inputs};
+use super::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Source, Span, parallel, paths};
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -13,6 +13,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 /// Where file contents come from: the disk, or a revision in git.
 pub trait Store: Send + Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// As `read`, for one of many files below `root`, at which `reader` starts.
+    fn read_next<'r>(
+        &self,
+        root: &Path,
+        path: &str,
+        _reader: &'r mut Reader,
+    ) -> io::Result<Cow<'r, [u8]>> {
+        self.read(&root.join(path)).map(Cow::Owned)
+    }
 
     fn exists(&self, path: &Path) -> bool {
         self.read(path).is_ok()
@@ -41,27 +51,17 @@ impl Store for Disk {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // Asked before opening, since opening a pipe would block.
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        check_size(metadata.len())?;
-        let (size, mut bytes) = (metadata.len() as usize, Vec::new());
-        let length =
-            disk::read_start(File::open(path)?, size, limits::INPUT_BYTES as usize, &mut bytes)?;
-        bytes.truncate(length);
-        Ok(bytes)
+        disk::input(path)
     }
-}
 
-/// Refuses an input of more than the most bytes.
-pub fn check_size(bytes: u64) -> io::Result<()> {
-    if bytes > limits::INPUT_BYTES {
-        let limit = limits::INPUT_BYTES >> 20;
-        return Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")));
+    fn read_next<'r>(
+        &self,
+        _: &Path,
+        path: &str,
+        reader: &'r mut Reader,
+    ) -> io::Result<Cow<'r, [u8]>> {
+        reader.input(path).map(Cow::Borrowed)
     }
-    Ok(())
 }
 
 /// The files below a folder, as sorted paths from the root.
@@ -112,15 +112,34 @@ impl Inputs {
     pub fn bytes(&self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         let path = self.root.join(path);
         let bytes = self.store.read(&path);
-        if bytes.is_ok() { &self.read } else { &self.missed }.lock().unwrap().insert(path.into());
+        self.note(path, bytes.is_ok());
         bytes
+    }
+
+    fn note(&self, path: PathBuf, was_read: bool) {
+        if was_read { &self.read } else { &self.missed }.lock().unwrap().insert(path.into());
+    }
+
+    /// What `work` makes of each of many text files that a listing has named, and of `None` for one that has gone.
+    pub fn read_each<T: Send, R: Send>(
+        &self,
+        files: impl IntoIterator<Item = (String, T)>,
+        work: impl Fn(Result<Option<Arc<Source>>>, T) -> R + Sync,
+    ) -> Vec<R> {
+        parallel::map_with(
+            files,
+            || Reader::new(&self.root),
+            |reader, (path, item)| {
+                let bytes = self.store.read_next(&self.root, &path, reader);
+                self.note(self.root.join(&path), bytes.is_ok());
+                work(self.decode(path, bytes, None), item)
+            },
+        )
     }
 
     /// A text file that must exist.
     pub fn source(&self, path: impl AsRef<Path>) -> Result<Arc<Source>> {
-        let missing =
-            || Diagnostic::error(format!("`{}` does not exist", self.name(path.as_ref())));
-        Ok(self.optional(&path, None)?.ok_or_else(missing)?)
+        self.optional(&path, None)?.ok_or_else(|| missing(&self.name(path.as_ref())))
     }
 
     /// A text file, or `None` if there is none. A file that cannot be read is an error.
@@ -129,9 +148,17 @@ impl Inputs {
         path: impl AsRef<Path>,
         imported_at: Option<&Span>,
     ) -> Result<Option<Arc<Source>>> {
+        self.decode(self.name(path.as_ref()), self.bytes(path).map(Cow::Owned), imported_at)
+    }
+
+    fn decode(
+        &self,
+        name: String,
+        bytes: io::Result<Cow<[u8]>>,
+        imported_at: Option<&Span>,
+    ) -> Result<Option<Arc<Source>>> {
         use io::ErrorKind::{NotADirectory, NotFound};
-        let name = self.name(path.as_ref());
-        let bytes = match self.bytes(path) {
+        let bytes = match bytes {
             Ok(bytes) => bytes,
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(None),
             Err(error) => {
@@ -198,8 +225,10 @@ impl Inputs {
     /// Each folder is walked once a run.
     pub fn listing(&self, folder: &str, with_companions: bool) -> Result<Listing> {
         let key = (folder.to_owned(), with_companions);
-        if let Some(listing) = self.listings.lock().unwrap().get(&key) {
-            return Ok(listing.clone());
+        let known = |key: &(String, bool)| self.listings.lock().unwrap().get(key).cloned();
+        // One that has the companions serves either question.
+        if let Some(listing) = known(&key).or_else(|| known(&(key.0.clone(), true))) {
+            return Ok(listing);
         }
         let list = if with_companions { Store::list } else { Store::list_inputs };
         let listing = Arc::new(list(&*self.store, &self.root, folder)?);
@@ -238,4 +267,9 @@ impl Inputs {
     pub fn undecodable(&self) -> Vec<Span> {
         self.undecodable.lock().unwrap().clone()
     }
+}
+
+/// The error for a file that must exist.
+pub fn missing(name: &str) -> Diagnostics {
+    Diagnostic::error(format!("`{name}` does not exist")).into()
 }

@@ -77,7 +77,9 @@ impl Runner<'_> {
     /// The same for those that are not among `except`.
     fn run_listed(&self, folder: &str, except: &[String]) -> Result<Vec<Result<()>>> {
         let Project { inputs, settings, .. } = &**self.project;
-        let files = inputs.list_inputs(folder)?;
+        // The build stage lists the sources whole, and one walk can serve both.
+        let is_sources = self.checkout.sources.iter().any(|sources| sources == folder);
+        let files = if is_sources { inputs.list(folder) } else { inputs.list_inputs(folder) }?;
         let partials = files.iter().filter(|path| path.ends_with(PARTIAL));
         let partials =
             Diagnostics::gather(partials.map(|path| Ok((path.clone(), inputs.source(path)?))))?;

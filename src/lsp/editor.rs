@@ -1,7 +1,7 @@
 //! What the editor has open, and the disk as seen through it. Every path here is free of links.
 
 use super::protocol::{self, Document, InDocument, Range};
-use crate::base::inputs::{self, Store};
+use crate::base::inputs::Store;
 use crate::base::{Result, Span, paths, source};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -153,7 +153,7 @@ impl<S: Store> Store for Overlay<S> {
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let Some(text) = self.text(path) else { return self.disk.read(path) };
-        inputs::check_size(text.len() as u64)?;
+        crate::base::disk::input_size(true, text.len() as u64)?;
         // Decoding drops one byte order mark, and the editor counts the one that it sent.
         let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
         Ok([mark, text].concat().into_bytes())

@@ -21,7 +21,7 @@ pub use orphans::Orphan;
 use crate::base::disk::Reader;
 use crate::base::inputs::Inputs;
 use crate::base::{Diagnostic, Diagnostics, Result, parallel};
-use crate::output::plan::{Contents, Plan, Remark};
+use crate::output::plan::{Contents, Output, Plan, Remark};
 use header::HeaderFormat;
 use std::path::PathBuf;
 
@@ -114,10 +114,17 @@ impl<'a> Destination<'a> {
 
     pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
         let Contents { outputs, seen_on_disk, owners, remarks } = contents;
-        let unseen = outputs.iter().zip(seen_on_disk).filter(|(_, is_seen)| !is_seen);
-        let update = |reader: &mut Reader, (output, _)| -> Result<_> {
-            let on_disk = compare::read(reader, output)?;
-            Ok(compare::file(on_disk, &self.header, &owners, output, &self.year))
+        let (mut paths, mut unseen) = (Vec::with_capacity(outputs.len()), Vec::new());
+        for (output, is_seen) in outputs.into_iter().zip(seen_on_disk) {
+            match is_seen {
+                true => paths.push(output.path),
+                false => paths.push(unseen.push_mut(output).path.clone()),
+            }
+        }
+        // Each body goes as soon as it is compared, or a first run would hold every file twice.
+        let update = |reader: &mut Reader, output: Output| -> Result<_> {
+            let on_disk = compare::read(reader, &output)?;
+            Ok(compare::file(on_disk, &self.header, &owners, &output, &self.year))
         };
         let search = orphans::Search {
             inputs: self.inputs,
@@ -125,7 +132,7 @@ impl<'a> Destination<'a> {
             plan,
             root: &self.root,
             owners: &owners,
-            planned: outputs.iter().map(|output| output.path.as_str()).collect(),
+            planned: paths.iter().map(String::as_str).collect(),
         };
         let (updates, leftovers) = parallel::join(
             || parallel::map_with(unseen, || Reader::new(&self.root), update),
@@ -135,12 +142,11 @@ impl<'a> Destination<'a> {
             (Diagnostics::gather(updates)?, leftovers?);
         let updates: Vec<_> = updates.into_iter().flatten().collect();
         let mut stale = updates.iter().peekable();
-        let paths = outputs.into_iter().map(|output| output.path);
-        let current = paths.filter(|path| stale.next_if(|it| it.path == *path).is_none()).collect();
+        paths.retain(|path| stale.next_if(|it| it.path == *path).is_none());
         Ok(Comparison {
             root: self.root.clone(),
             updates,
-            current,
+            current: paths,
             orphans,
             unsure,
             spared,

@@ -1,7 +1,7 @@
 //! The BUILD files that are already there: which to leave alone, and which may be orphans.
 
 use crate::base::inputs::Inputs;
-use crate::base::{Diagnostics, HashSet, Result, parallel, paths};
+use crate::base::{Diagnostics, HashSet, Result, paths};
 use crate::dawn::build_rules::BuildRules;
 use crate::dawn::graph::configure::CONFIG_FILE;
 use crate::dawn::graph::directives;
@@ -14,12 +14,11 @@ pub struct Existing {
 impl Existing {
     pub fn new(inputs: &Inputs, rules: &BuildRules, names: Vec<String>) -> Result<Self> {
         let listing = inputs.list(&rules.sources)?;
-        let examine = |path: &String| {
-            let Some(source) = inputs.optional(path, None)? else { return Ok(None) };
-            Ok(directives::is_hand_written(&source)?.then(|| path.clone()))
-        };
-        let found =
-            parallel::map(listing.iter().filter(|path| is_build_file(&names, path)), examine);
+        let files = listing.iter().filter(|path| is_build_file(&names, path));
+        let found = inputs.read_each(files.map(|path| (path.clone(), ())), |source, ()| {
+            let Some(source) = source? else { return Ok(None) };
+            Ok(directives::is_hand_written(&source)?.then(|| source.path.clone()))
+        });
         let hand_written = Diagnostics::gather(found)?.into_iter().flatten().collect();
         Ok(Self { hand_written })
     }

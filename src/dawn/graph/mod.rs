@@ -19,7 +19,7 @@ mod resolve;
 pub mod scan;
 pub mod sources;
 
-use crate::base::inputs::Inputs;
+use crate::base::inputs::{self, Inputs};
 use crate::base::{Diagnostics, Result, Span, parallel, paths};
 use crate::dawn::build_rules::{BuildRules, Switch};
 use condition::Parts;
@@ -114,13 +114,17 @@ fn scan_all<'a>(
     findings: &mut Findings,
 ) -> Vec<(SourceFile<'a>, Scan)> {
     let flags = findings.flags;
-    let scan_one = |source: SourceFile<'a>| {
+    let scan_one = |text: Result<Option<_>>, source: SourceFile<'a>| {
         let mut errors = Diagnostics::default();
-        let text = errors.absorb(inputs.source(rules.in_sources(source.path)));
+        let text =
+            errors.absorb(text.and_then(|text| {
+                text.ok_or_else(|| inputs::missing(&rules.in_sources(source.path)))
+            }));
         let scan = text.map_or_else(Scan::unreadable, |text| Scan::new(&text, flags, &mut errors));
         ((source, scan), errors.0)
     };
-    let (scanned, found): (_, Vec<_>) = parallel::map(sources, scan_one).into_iter().unzip();
+    let files = sources.into_iter().map(|source| (rules.in_sources(source.path), source));
+    let (scanned, found): (_, Vec<_>) = inputs.read_each(files, scan_one).into_iter().unzip();
     findings.errors.0.extend(found.into_iter().flatten());
     scanned
 }
