@@ -3,14 +3,16 @@
 
 The first table runs defgen, a peer program and the floor in turn. The peer takes the command line of Dawn's
 `gen` tool and must work on TREE. Both programs rewrite generated files there, so TREE must be a git
-work tree with no changes; it is restored. The second runs every command on a copy of Dawn's input and
-on ten times as much. The exit status is 1 if a command grows more than 15-fold.
+work tree with no changes; it is restored. The second runs every command, and each call of the library,
+on a small project, on a copy of Dawn's input and on ten times as much. The exit status is 1 if one grows
+more than 15-fold. First run `cargo build --release --bins --example library`.
 """
 
 import argparse
 import json
 import os
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -198,6 +200,18 @@ def make_checkout(tree: Path, checkout: Path, factor: int, defgen: Path) -> None
             re.findall(r"both tests would be `\S*/(\w+Copy\d+)/", done.stderr)
         )
         clashes.update(clashing or sys.exit(done.stderr))
+    commit(checkout)
+
+
+def make_small(project: Path, defgen: Path) -> None:
+    """The project that `defgen init` starts, generated and committed."""
+    project.mkdir()
+    for arguments in (["init"], []):
+        Run([defgen, *arguments], project).measure()
+    commit(project)
+
+
+def commit(checkout: Path) -> None:
     git(checkout, "init", "--quiet")
     git(checkout, "add", ".")
     identity = ["-c", "user.name=benchmark", "-c", "user.email=", "-c", "gc.auto=0"]
@@ -228,67 +242,75 @@ def editor_session(file: Path) -> str:
     return "".join(f"Content-Length: {len(text)}\r\n\r\n{text}" for text in texts)
 
 
-def commands(checkout: Path, factor: int, defgen: Path) -> dict[str, Run]:
-    """Every command, as it runs in a checkout that `make_checkout` made."""
-    beside = checkout.with_suffix(".more")
+@dataclass
+class Subject:
+    """A project, and what the commands name in it."""
+
+    root: Path
+    definitions: str
+    tests: str
+    calls: int
+
+
+def commands(subject: Subject, defgen: Path) -> dict[str, Run]:
+    """Every command and every call of the library, as they run in one project."""
+    root, file = subject.root, subject.root / subject.definitions
+    beside = root.with_suffix(".more")
     beside.mkdir()
-    (beside / "calls").write_text(
-        "clamp(vec3<f32>, vec3<fa>, vec3<fa>)\n" * 10_000 * factor
-    )
-    (beside / "session").write_text(editor_session(checkout / WGSL), newline="")
-    committed = (checkout / WGSL).read_text()
+    (beside / "calls").write_text("dot(vec<3, f32>, vec<3, f32>)\n" * subject.calls)
+    (beside / "session").write_text(editor_session(file), newline="")
+    committed = file.read_text()
     edited = committed.replace("fn abs", "fn magnitude")
+    test = min((root / subject.tests).glob("*/dot/*.wgsl"))
+    programs = {"defgen": defgen, "library": defgen.parent / "examples" / "library"}
+    places = {"DIR": beside / "out", "TEST": test, "TESTS": root / subject.tests}
 
     def run(line: str, text: str = committed, stdin: Path = Path(os.devnull)) -> Run:
         def prepare() -> None:
-            (checkout / WGSL).write_text(text)
+            file.write_text(text)
             shutil.rmtree(beside / "out", ignore_errors=True)
 
-        words = [word.replace("DIR", str(beside / "out")) for word in line.split()]
-        return Run([defgen, *words], checkout, prepare, stdin)
+        program, *words = shlex.split(line)
+        arguments = [places.get(word, word) for word in words]
+        return Run([programs[program], *arguments], root, prepare, stdin)
 
-    plain = [
-        "--check",
-        "sources --check",
-        "tests --check",
-        "build --check",
-        "lint",
-        "diff",
-    ]
-    plain += [
-        "explain textureLoad/6273b1.wgsl",
-        "explain clamp",
-        "dump wgsl",
-        "render wgsl --out DIR",
-    ]
-    return {f"`{line}`": run(line) for line in plain} | {
-        "`diff` after renaming a builtin": run("diff", edited),
-        "`lint --since HEAD` after the same": run("lint --since HEAD", edited),
-        "`resolve wgsl -`, 10,000 calls": run("resolve wgsl -", stdin=beside / "calls"),
-        "`judge` of `abs`, with `true`": Run(
-            [defgen, "judge", TESTS, "--only", "*/abs*/*", "--with", "true {}"],
-            checkout,
-        ),
-        "`lsp`: start, open, outline": run("lsp", stdin=beside / "session"),
+    stages = ["sources", "tests", *(["build"] if (root / "DEPS").exists() else [])]
+    plain = ["--check", *(f"{stage} --check" for stage in stages), "lint", "diff"]
+    plain += ["explain TEST", "explain dot", "dump wgsl", "render wgsl --out DIR"]
+    judge = "defgen judge TESTS --only '*/abs*/*' --with 'true {}'"
+    return {f"`{line}`": run(f"defgen {line}") for line in plain} | {
+        "`diff` after renaming a builtin": run("defgen diff", edited),
+        "`lint --since HEAD` after the same": run("defgen lint --since HEAD", edited),
+        "`resolve wgsl -`": run("defgen resolve wgsl -", stdin=beside / "calls"),
+        "`judge` of `abs`, with `true`": run(judge),
+        "`lsp`: start, open, outline": run("defgen lsp", stdin=beside / "session"),
+        "Library: `plan`": run("library plan"),
+        "Library: `load`": run("library load wgsl"),
+        "Library: `render`, `write`": run("library render wgsl DIR"),
     }
 
 
 def growth(tree: Path, defgen: Path, scratch: Path, times: int) -> float:
     """Returns the worst."""
-    sizes = []
+    make_small(scratch / "small", defgen)
+    project = Subject(scratch / "small", "defs/wgsl.def", "generated/wgsl/tests", 10)
+    in_small, sizes = commands(project, defgen), []
     for factor in (1, 10):
         checkout = scratch / f"times{factor}"
         make_checkout(tree, checkout, factor, defgen)
-        sizes.append(commands(checkout, factor, defgen))
-    heading("Command", "Dawn's input", "Ten times that", "Growth", "In CPU time")
+        sizes.append(commands(Subject(checkout, WGSL, TESTS, 10_000 * factor), defgen))
+    heading(
+        "Command", "Small", "Dawn's input", "Ten times that", "Growth", "In CPU time"
+    )
     worst = 0.0
     for label in sizes[0]:
-        small, large = in_turn([runs[label] for runs in sizes], times)
+        small = in_turn([in_small[label]], times)[0] if label in in_small else ""
+        usual, large = in_turn([runs[label] for runs in sizes], times)
         grown, in_cpu = (
-            large.seconds / small.seconds,
-            large.cpu_seconds / small.cpu_seconds,
+            large.seconds / usual.seconds,
+            large.cpu_seconds / usual.cpu_seconds,
         )
-        row(label, small, large, f"{grown:.1f}", f"{in_cpu:.1f}")
+        row(label, small, usual, large, f"{grown:.1f}", f"{in_cpu:.1f}")
         worst = max(worst, grown)
     return worst
 

@@ -110,9 +110,10 @@ impl Search<'_> {
         /// Most files are ruled out too quickly to be worth handing out singly.
         const AT_ONCE: usize = 64;
         let is_among_inputs = self.is_among_inputs();
+        let lacks_marker = |path: &str| is_among_inputs && self.inputs.has_passed(path);
         let is_candidate = |path: &&String| {
             !self.is_planned(path)
-                && !(is_among_inputs && self.inputs.has_passed(path))
+                && !lacks_marker(path)
                 && !disk::is_companion(paths::file_name(path))
                 && !is_temporary(path)
                 && self.owners.is_worth_opening(path)

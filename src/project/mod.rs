@@ -132,7 +132,7 @@ impl Project {
     /// The language's model and rules, if nothing in them is wrong.
     pub fn load(&self, entry: &LanguageEntry) -> Result<&Language> {
         let slot = self.languages.insert((entry.name.clone(), entry.def.clone()), Box::default());
-        // No rayon in here: a waiting thread could steal a job that waits for this very slot.
+        // No `parallel` in here: a waiting thread could steal a job that waits for this very slot.
         let loaded = slot
             .get_or_init(|| self.analyze(entry).and_then(|(language, errors)| errors.or(language)));
         loaded.as_ref().map_err(Clone::clone)

@@ -13,7 +13,7 @@ use crate::git::{Repository, Revision};
 use crate::project::LanguageEntry;
 use crate::workspace::{Overrides, Workspace};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Snapshot {
@@ -57,13 +57,17 @@ impl Snapshot {
         let shapes = new.workspace.checkout.iter().flat_map(|checkout| &checkout.shapes);
         let folders = shapes.flat_map(|(template, shapes)| {
             let fixed = shapes.iter().filter_map(|shape| shape.split_once('{')?.0.rsplit_once('/'));
-            fixed.map(|(folder, _)| before.root().join(paths::parent(template)).join(folder))
+            fixed.map(|(folder, _)| paths::child(paths::parent(template), folder))
         });
-        let skipped = Vec::from_iter(folders);
-        // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
-        let (found, _) = parallel::join(
+        let folders = Vec::from_iter(folders);
+        let skipped = Vec::from_iter(folders.iter().map(|folder| before.root().join(folder)));
+        let (found, among_tests) = parallel::join(
             || revision.differing(new.revision.as_deref(), &skipped),
-            || new.revision.is_none().then(|| self.languages()),
+            || {
+                // Loading opens the submodules that hold definitions. Its errors are the caller's to meet.
+                _ = new.revision.is_none().then(|| self.languages());
+                Diagnostics::gather([before, after].map(|inputs| templates_in(inputs, &folders)))
+            },
         );
         let mut found = found?;
         if new.revision.is_none() {
@@ -71,7 +75,8 @@ impl Snapshot {
         }
         found.retain(|path| !is_companion(paths::file_name(&paths::to_slash(path))));
         // git passes over a file that it ignores, or is told to assume unchanged.
-        let read = [before.files_read(), after.files_read()].concat().into_iter();
+        let read =
+            [before.files_read(), after.files_read(), among_tests?.concat()].concat().into_iter();
         found.extend(read.filter(|path| before.bytes(path).ok() != after.bytes(path).ok()));
         let sorted: BTreeSet<_> =
             found.iter().map(|path| paths::display(before.root(), path)).collect();
@@ -100,4 +105,11 @@ impl Snapshot {
     pub fn languages(&self) -> Result<Vec<Loaded<'_>>> {
         self.load(&self.workspace.settings.languages)
     }
+}
+
+fn templates_in(inputs: &Inputs, folders: &[String]) -> Result<Vec<PathBuf>> {
+    let listings = Diagnostics::gather(folders.iter().map(|folder| inputs.list_inputs(folder)))?;
+    let templates =
+        listings.iter().flat_map(|files| files.iter()).filter(|path| is_template(path.as_ref()));
+    Ok(templates.map(|path| inputs.root().join(path)).collect())
 }

@@ -2,6 +2,7 @@
 
 use super::language::attributes;
 use super::list;
+use super::outline::schema;
 use super::test::{Argument, Test, TestViews};
 use crate::conformance::Case;
 use crate::def::Model;

@@ -1,5 +1,6 @@
 //! The schema of a language and its declarations.
 
+use super::outline::schema;
 use super::{Attributes, DisplayPart, Shared, Table, Text};
 
 schema! {

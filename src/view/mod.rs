@@ -2,26 +2,10 @@
 //!
 //! Users store dumps, so a key is never renamed or removed without a new [`VERSION`].
 
-/// Declares structs that templates see. `FIELDS` names the fields of all of them, so that a
-/// misspelled one can be told from one that this language happens not to fill.
-macro_rules! schema {
-    ($($(#[$about:meta])* pub struct $name:ident {
-        $($(#[$note:meta])* pub $field:ident: $type:ty,)*
-    })*) => {
-        $($(#[$about])*
-        #[derive(Clone, Debug, serde::Serialize)]
-        #[non_exhaustive]
-        pub struct $name {
-            $($(#[$note])* pub $field: $type,)*
-        })*
-        pub(crate) const FIELDS: &[&str] = &[$($(stringify!($field),)*)*];
-    };
-}
-pub(crate) use schema;
-
 mod case;
 mod declarations;
 mod language;
+pub(crate) mod outline;
 mod shared;
 mod table;
 pub(crate) mod test;
@@ -41,12 +25,9 @@ pub type Text = std::sync::Arc<str>;
 /// The attributes that the language's rules declare, as written on one declaration.
 pub type Attributes = indexmap::IndexMap<Text, AttributeValue>;
 
-/// The name of every field that a language or a test can have.
-pub(crate) fn fields() -> impl Iterator<Item = &'static str> {
-    [declarations::FIELDS, table::FIELDS, test::FIELDS, case::FIELDS, &["template"]]
-        .into_iter()
-        .flatten()
-        .map(|field| field.trim_start_matches("r#"))
+/// All that a language or a test can hold.
+pub(crate) fn structs() -> impl Iterator<Item = &'static outline::Struct> {
+    [declarations::STRUCTS, table::STRUCTS, test::STRUCTS, case::STRUCTS].into_iter().flatten()
 }
 
 /// The fields of a struct.

@@ -1,5 +1,6 @@
 //! The schema of Tint's packed tables. An offset is absent where its list is empty.
 
+use super::outline::schema;
 use super::{Text, list};
 use crate::def::{Model, Target};
 use crate::derive::table;

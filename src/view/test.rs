@@ -1,6 +1,7 @@
 //! The schema of a permutation, with its types spelled by the language's rules.
 
 use super::language::{StageViews, attributes, number};
+use super::outline::schema;
 use super::{Attributes, Shared, Text, list};
 use crate::base::HashMap;
 use crate::def::Ty;

@@ -110,6 +110,7 @@ fn each_misuse_is_one_error_with_its_place() {
         ("@stage(\"vertex\") fn f()", 9, "the stages are: raygen, mesh"),
         ("fn f(vec<3, 3>)", 13, "`3` is a number, but a type is needed here"),
         ("fn f(vec<65536, f32>)", 10, "past the limit of 65535"),
+        ("# see defs/*.def\n// Then this.\nfn f()", 1, "`#` does not start a comment"),
         ("match a: b match b: a", 21, "the matcher `a` contains itself"),
         ("match a: number | readable", 19, "`readable` does not belong with `number`"),
     ] {

@@ -7,7 +7,8 @@ use crate::dawn::graph::ids::{ExternalId, FileId, FolderId, Table, TargetId};
 use crate::dawn::graph::layout::Role;
 use crate::dawn::graph::{Graph, groups};
 use crate::render::tera::Names;
-use crate::view::{Shared, list, schema};
+use crate::view::outline::schema;
+use crate::view::{Shared, list};
 
 schema! {
     pub struct Variables {
@@ -133,7 +134,8 @@ impl View {
     }
 
     pub fn names() -> Names {
-        Names::new(&["folder", "project"]).with_fields(FIELDS.iter().copied())
+        Names::new(&["folder", "project"])
+            .with_schema(STRUCTS, [("folder", "Folder"), ("project", "Project")])
     }
 
     pub fn context(&self, folder: FolderId) -> tera::Context {

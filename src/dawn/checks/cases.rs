@@ -207,14 +207,33 @@ fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Re
             return Ok(Vec::new());
         }
         let lists = lists::scan(&tint.inputs.source(file)?, &is_gone);
+        let declared = declared_for(tint, file, &lists);
         let readings = lists.into_iter().filter_map(|list| {
-            let (of, tie) = enums::identify(enums, &list)?;
+            let (of, tie) = enums::identify(enums, &list, declared.contains(&list.ty))?;
             let named = list.names.iter().filter_map(|(name, _)| enums[of].find(name, tie));
             Some(Reading { named: named.collect(), list, of, tie })
         });
         Ok(readings.collect())
     });
     Ok(readings.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// The enums that a file with these `lists` declares, or else the hand-written header of its name.
+fn declared_for(tint: &Tint, file: &str, lists: &[List]) -> Vec<String> {
+    let declared = |lists: &[List]| {
+        Vec::from_iter(
+            lists.iter().filter(|it| it.kind == Kind::Declaration).map(|it| it.ty.clone()),
+        )
+    };
+    let has_bare_name =
+        lists.iter().any(|list| list.kind != Kind::Declaration && !list.ty.contains("::"));
+    let header = file.strip_suffix(".cc").filter(|_| has_bare_name).map(|stem| format!("{stem}.h"));
+    let is_generated = |header: &String| {
+        paths::TEMPLATE_ENDINGS.iter().any(|ending| tint.inputs.exists([header, *ending].concat()))
+    };
+    let header = header.filter(|it| !is_generated(it)).and_then(|it| tint.inputs.source(it).ok());
+    [declared(lists), header.map_or_else(Vec::new, |it| declared(&lists::scan(&it, &|_| false)))]
+        .concat()
 }
 
 /// Whether a `case` label in the text goes through one of `types`.

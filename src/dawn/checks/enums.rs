@@ -109,8 +109,8 @@ impl<'a> Enum<'a> {
     }
 }
 
-/// The index of the enum that a list is about.
-pub fn identify(enums: &[Enum], list: &List) -> Option<(usize, Tie)> {
+/// The index of the enum that a list is about. It `is_shadowed` if its own code declares the name that it uses.
+pub fn identify(enums: &[Enum], list: &List, is_shadowed: bool) -> Option<(usize, Tie)> {
     let file = &list.at.source().path;
     let (scopes, ty) = list.ty.rsplit_once("::").unwrap_or(("", &list.ty));
     let scopes: Vec<_> = scopes.split("::").filter(|it| !matches!(*it, "" | "tint")).collect();
@@ -129,7 +129,7 @@ pub fn identify(enums: &[Enum], list: &List) -> Option<(usize, Tie)> {
     if is_named && !is_in_class && !is_proto && namespace == Some(found.owner) {
         return Some((index, Tie::Itself));
     }
-    let is_own = is_named && scopes.is_empty() && nearest == Some(found.owner);
+    let is_own = is_named && !is_shadowed && scopes.is_empty() && nearest == Some(found.owner);
     let tie = match (is_proto, is_own) {
         (true, _) => Tie::Proto,
         (false, true) => Tie::Itself,

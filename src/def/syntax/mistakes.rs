@@ -165,6 +165,8 @@ pub fn scan(source: &Arc<Source>) -> Result<Vec<std::ops::Range<usize>>> {
                 at = end;
             }
             b'"' => at = past(text[at..].find(['"', '\n']), 1),
+            // Someone's idea of a comment, which the grammar refuses as a whole.
+            b'#' => at = past(text[at..].find('\n'), 0),
             b'(' | b')' => depth = 0,
             b'>' => depth = depth.saturating_sub(1),
             b'<' if text[at..].starts_with("<<<<<< ") => {

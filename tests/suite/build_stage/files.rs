@@ -65,6 +65,17 @@ fn orphans_are_found_but_not_files_kept_by_hand() {
 }
 
 #[test]
+fn a_source_that_the_stage_has_read_can_still_be_an_orphan() {
+    let checkout = outlined(&[("a/a.cc", ""), ("a/made.cc.tmpl", "int made;")]);
+    Run::of(&mut checkout.command(&[])).exits(0);
+    std::fs::remove_file(checkout.path("a/made.cc.tmpl")).unwrap();
+    let printed = Run::of(&mut checkout.command(&["--check", "--format", "json"])).exits(1);
+    let report: serde_json::Value = serde_json::from_str(&printed.stdout).unwrap();
+    let [orphan] = &report["orphans"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    assert_eq!(orphan["path"], "src/tint/a/made.cc");
+}
+
+#[test]
 fn without_gn_only_the_other_files_can_be_written() {
     let checkout = outlined(SAMPLE).with_template("BUILD.gn.tmpl", "a = 1");
     let printed = Run::of(checkout.command(&["build"]).env("PATH", "")).exits(2);

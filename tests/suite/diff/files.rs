@@ -79,6 +79,17 @@ fn each_side_runs_its_own_templates() {
 }
 
 #[test]
+fn a_template_among_the_generated_tests_counts_too() {
+    const AMONG_TESTS: &str = "test/tint/builtins/gen/var/extra/one.wgsl.tmpl";
+    let tree = checkout();
+    agrees_with_generating(&tree, |it| it.write(AMONG_TESTS, "one"));
+    commit(&tree);
+    tree.run("diff HEAD^ HEAD").says("1 test added, 0 rewritten, 0 orphaned");
+    tree.write(AMONG_TESTS, "two");
+    tree.run("diff").says("0 tests added, 1 rewritten, 0 orphaned");
+}
+
+#[test]
 fn a_template_that_fails_spoils_only_its_own_part() {
     let tree = checkout();
     tree.write(TEMPLATE, "{{Nonsense}}");

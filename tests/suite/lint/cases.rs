@@ -197,3 +197,15 @@ fn a_plain_run_names_the_switches_that_the_new_sources_break() {
     sandbox.run("").exits(0).says("warning[missing-case]").says("src/tint/print.cc:2:3");
     sandbox.run("--check").exits(0).never_says("warning");
 }
+
+#[test]
+fn a_hand_written_enum_of_the_same_name_is_not_held_to_the_generated_one() {
+    let own = "class Basket {\n  enum class Fruit { kApple, kPear, kNut };\n};\n";
+    let cases = switch("Fruit::k", &["Apple", "Pear", "Nut"], "");
+    let [header, source] = ["h", "cc"].map(|ending| format!("src/tint/lang/core/basket.{ending}"));
+    for files in [&[(&*source, &*[own, &cases].concat())][..], &[(&header, own), (&source, &cases)]]
+    {
+        orchard(files).run("lint").never_says("basket");
+    }
+    orchard(&[(&source, &cases)]).run("lint").says("basket");
+}

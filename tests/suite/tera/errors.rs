@@ -28,16 +28,16 @@ fn a_syntax_error_comes_with_advice() {
 
 #[test]
 fn an_error_of_a_run_shows_the_text_as_written() {
-    refused_at("{% for b in builtins %}{{ b.name ~ b.name | upper }}{{ b.§must_use }}{% endfor %}")
+    refused_at("{% for b in builtins | reverse %}{{ b.name ~ b.name | upper }}{{ b.§must_use }}{% endfor %}")
         .says("there are: name, offset, overloads");
     refused_at("{{ §builtins[9].name }}").says("this is not defined, and so has no field `name`");
-    refused_at("{{ §write_file(path='a.h', content=types[0].result) }}")
+    refused_at("{{ §write_file(path='a.h', content=types[99]) }}")
         .says("the value of `content` is not defined");
     refused_at("{% for x in §version %}{% endfor %}").says("iteration not possible");
     refused_at("{{ language | upper }}{{ §throw(message='No Scales.') }}")
         .says("error: No Scales.\n");
-    refused_at("{% set s %}{{ §builtins[0].must_use }}{% endset %}")
-        .says("`builtins[0].must_use` is not defined");
+    refused_at("{% set all = builtins | reverse %}{% set s %}{{ §all[0].must_use }}{% endset %}")
+        .says("`all[0].must_use` is not defined");
 }
 
 #[test]

@@ -52,6 +52,27 @@ fn a_misspelled_field_is_refused_wherever_it_stands() {
 }
 
 #[test]
+fn a_field_of_another_kind_of_value_is_refused() {
+    for template in [
+        "{% for b in builtins %}{% if b.§must_use %}x{% endif %}{% endfor %}",
+        "{% if builtins[0].§must_use %}x{% endif %}",
+        "{% set b = builtins[0] %}{% set all = b.overloads %}{{ [o.result.§must_use == 1 for o in all] }}",
+        "{% for b in builtins %}{% endfor %}{% for b in unary_operators %}{{ b.§must_use or 1 }}{% endfor %}",
+    ] {
+        refused_at(template).says("this value never has the field `must_use`").says("name");
+    }
+    for doubtful in [
+        "{% for b in builtins %}{% for b in b.overloads %}{% if b.must_use %}{% endif %}{% endfor %}{% endfor %}",
+        "{% for b in builtins %}{% if b.must_use is defined and b.must_use %}{% endif %}{% endfor %}",
+        "{% for o in builtins | first | get(key='overloads') %}{% if o.must_use %}{% endif %}{% endfor %}",
+        "{% set builtins = builtins[0].overloads %}{% if builtins[0].must_use %}{% endif %}",
+        "{% for b in builtins[:1] %}{% if b['overloads'][0].must_use %}{% endif %}{% endfor %}",
+    ] {
+        assert_eq!(rendered(&format!("{doubtful}-")), "-", "{doubtful}");
+    }
+}
+
+#[test]
 fn a_variable_counts_only_where_it_can_be_seen() {
     refused_at("{% for b in builtins %}{% set last = b %}{% endfor %}{% if §last %}{% endif %}")
         .says("unless `set_global` sets it");

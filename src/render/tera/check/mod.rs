@@ -2,6 +2,7 @@
 //! without a word, and never looks at a branch that is not taken.
 
 mod calls;
+mod kinds;
 mod known;
 mod outline;
 mod paths;

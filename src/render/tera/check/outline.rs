@@ -43,6 +43,14 @@ pub struct Component<'a> {
     pub parameters: Option<Vec<&'a str>>,
 }
 
+/// A `set` or a `for` that takes its values from one path, with no filter.
+pub struct Binding<'a> {
+    pub variable: &'a str,
+    /// A position in [`Outline::paths`].
+    pub path: usize,
+    pub is_loop: bool,
+}
+
 /// An `include` or an `extends`.
 pub struct Link<'a> {
     pub name: Word<'a>,
@@ -54,6 +62,7 @@ pub struct Link<'a> {
 pub struct Outline<'a> {
     pub scopes: Vec<Scope<'a>>,
     pub paths: Vec<Path<'a>>,
+    pub bindings: Vec<Binding<'a>>,
     pub calls: Vec<Call<'a>>,
     pub components: Vec<Component<'a>>,
     pub links: Vec<Link<'a>>,
@@ -215,6 +224,12 @@ impl<'a> Reader<'a> {
             self.outline.tested.push((links[end].0.text, end == 0));
         }
         links[end].1 = (tag.text(next), tag.text(next + 1)) == ("|", "default");
+        let is_loop = (tag.before(first, 3), tag.before(first, 1)) == ("for", "in");
+        let is_set = first == 3 && matches!(tag.keyword(), "set" | "set_global");
+        if (is_loop || is_set) && matches!(tag.text(last + 1), "" | "]") {
+            let (variable, path) = (tag.before(first, 2), self.outline.paths.len());
+            self.outline.bindings.push(Binding { variable, path, is_loop });
+        }
         self.outline.paths.push(Path { scope: Some(self.scope), links });
     }
 

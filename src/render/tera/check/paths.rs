@@ -1,5 +1,6 @@
 //! Checks variables and fields.
 
+use super::kinds::Kinds;
 use super::outline::{Outline, Path, TOP, Word};
 use super::{File, Files, IF_OPTIONAL, Names, advise};
 use crate::base::{Diagnostic, Diagnostics, HashSet, paths};
@@ -9,6 +10,7 @@ struct Checker<'a> {
     files: &'a Files<'a>,
     names: &'a Names,
     fields: HashSet<&'a str>,
+    kinds: Kinds<'a>,
     tested: HashSet<(&'a str, bool)>,
     grouped: HashSet<&'a str>,
 }
@@ -19,6 +21,7 @@ impl Files<'_> {
         let mut checker = Checker {
             files: self,
             names,
+            kinds: Kinds::of(self, names),
             fields: given.chain(self.all(|each| &each.fields).copied()).collect(),
             tested: self.all(|each| &each.tested).copied().collect(),
             grouped: self.all(|each| &each.grouped).copied().collect(),
@@ -31,7 +34,9 @@ impl Files<'_> {
         let mut errors = Diagnostics::default();
         for (position, file) in self.own() {
             let paths = file.outline.paths.iter();
-            errors.0.extend(paths.filter_map(|path| checker.path(position, path)));
+            errors.0.extend(paths.filter_map(|path| {
+                checker.path(position, path).or_else(|| checker.misplaced(file, path))
+            }));
         }
         errors
     }
@@ -62,6 +67,22 @@ impl<'a> Checker<'a> {
             }
         }
         None
+    }
+
+    /// The first field of `path` that only values of other kinds have.
+    fn misplaced(&self, file: &File, path: &Path) -> Option<Diagnostic> {
+        let mut steps = self.kinds.along(path).zip(path.links.iter().skip(1));
+        steps.find_map(|(owner, (word, is_optional))| {
+            let is_allowed_for = *is_optional || self.tested.contains(&(word.text, false));
+            let fields = self
+                .kinds
+                .fields_of(owner.filter(|_| !is_allowed_for && !word.text.is_empty())?)?;
+            (!fields.contains(&word.text)).then(|| {
+                let error =
+                    file.refuse(word, format!("this value never has the field `{}`", word.text));
+                advise(error, word.text, fields)
+            })
+        })
     }
 
     /// The variables that a scope of a file can see; `None` in a partial that nothing includes.
