@@ -13,18 +13,17 @@ use walkdir::cursor::{Dir, ReadDirBuffer};
 /// A file `X.expected.Y` is what a compiler made of the test `X`.
 pub const COMPANION: &str = ".expected.";
 
-/// Reads one file after another below a root. It keeps the latest folders open, so that the system
-/// need not follow each path from the top.
+/// Reads one file after another below a root. It keeps the latest folder open, so that the system
+/// need not follow each path from the top. More would run a machine with many threads out of handles.
 pub struct Reader<'a> {
     root: &'a Path,
-    /// The newest is last.
-    folders: Vec<(String, Dir)>,
+    folder: Option<(String, Dir)>,
     buffer: Vec<u8>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, folders: Vec::new(), buffer: Vec::new() }
+        Self { root, folder: None, buffer: Vec::new() }
     }
 
     /// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
@@ -45,15 +44,11 @@ impl<'a> Reader<'a> {
     }
 
     fn folder(&mut self, folder: &str) -> io::Result<&Dir> {
-        /// A template may write to a few folders in turn.
-        const MOST_OPEN: usize = 3;
-        if let Some(at) = self.folders.iter().rposition(|(open, _)| open == folder) {
-            return Ok(&self.folders[at].1);
-        }
-        if self.folders.len() == MOST_OPEN {
-            self.folders.remove(0);
-        }
-        Ok(&self.folders.push_mut((folder.to_owned(), Dir::open(self.root.join(folder))?)).1)
+        let open = match self.folder.take().filter(|(open, _)| open == folder) {
+            Some(open) => open,
+            None => (folder.to_owned(), Dir::open(self.root.join(folder))?),
+        };
+        Ok(&self.folder.insert(open).1)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::disk::{self, Reader, walk, walk_inputs};
 use super::{Diagnostic, Diagnostics, HashMap, HashSet, Result, Source, Span, parallel, paths};
-
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;

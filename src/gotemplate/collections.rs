@@ -1,5 +1,6 @@
 //! The lists and maps that templates build.
 
+use super::text::same_text;
 use super::{Value, memory};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -62,7 +63,7 @@ enum Entries<'a, O> {
     Many(Box<IndexMap<Value<'a, O>, Value<'a, O>, RandomState>>),
 }
 
-const FEW: usize = 8;
+pub(super) const FEW: usize = 8;
 
 impl<'a, O> Map<'a, O> {
     /// Twice the size of a pair, since tables grow by doubling.
@@ -73,7 +74,8 @@ impl<'a, O> Map<'a, O> {
         Self::of_few(type_name, Vec::new())
     }
 
-    fn of_few(type_name: &'static str, pairs: Vec<[Value<'a, O>; 2]>) -> Rc<Self> {
+    /// The keys differ, and are at most [`FEW`].
+    pub(super) fn of_few(type_name: &'static str, pairs: Vec<[Value<'a, O>; 2]>) -> Rc<Self> {
         memory::acquire(Self::EMPTY_BYTES + pairs.len() * Self::ENTRY_BYTES);
         Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(pairs)) })
     }
@@ -113,29 +115,19 @@ impl<'a, O> Map<'a, O> {
 }
 
 impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
-    /// As if each key and value were [put](Self::put) in turn.
-    pub fn of(type_name: &'static str, pairs: &[[Value<'a, O>; 2]]) -> Rc<Self> {
-        let is_new = |at: usize| pairs[..at].iter().all(|[key, _]| *key != pairs[at][0]);
-        if pairs.len() <= FEW && (1..pairs.len()).all(is_new) {
-            let mut copies: Vec<_> = pairs.iter().map(|_| [Value::Nil, Value::Nil]).collect();
-            for (copy, value) in copies.as_flattened_mut().iter_mut().zip(pairs.as_flattened()) {
-                copy.copy_from(value);
-            }
-            return Self::of_few(type_name, copies);
-        }
-        let map = Self::new(type_name);
-        pairs.iter().for_each(|[key, value]| map.put(key, value));
-        map
-    }
-
     pub fn get(&self, key: &Value<'a, O>) -> Option<Value<'a, O>> {
         self.position(key).map(|position| self.value_at(position).clone())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self, key: &Value<'a, O>) -> Option<usize> {
         match &*self.entries.borrow() {
-            Entries::Few(pairs) => pairs.iter().position(|[known, _]| known == key),
+            Entries::Few(pairs) => match key.as_text() {
+                Some(key) => pairs
+                    .iter()
+                    .position(|[known, _]| known.as_text().is_some_and(|it| same_text(it, key))),
+                None => pairs.iter().position(|[known, _]| known == key),
+            },
             Entries::Many(table) => table.get_index_of(key),
         }
     }

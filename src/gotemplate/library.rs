@@ -20,6 +20,8 @@ pub trait Library<'a, H: Host<'a>> {
     type Function: Symbol;
     /// The methods of every [`Map`]. They hide its keys.
     type MapMethod: Symbol;
+    /// The Go type of the maps that it makes.
+    const MAP_TYPE: &'static str;
 
     /// The evaluator counts the size of the arguments and the result; `budget` is for work
     /// beyond that.
@@ -39,6 +41,7 @@ pub trait Library<'a, H: Host<'a>> {
     ) -> Reply<'a, H::Object>;
 
     /// Whether a function, given a string and one value, does nothing but [`Outcome::Render`] them.
+    /// Given pairs of a string and a value instead of the one, it renders a new map of those.
     fn renders(function: Self::Function) -> bool;
 
     /// What a function makes of two strings, if all that it does is to test them.

@@ -145,22 +145,22 @@ impl Plan {
 
     /// Compares outputs with the disk while they are fresh. Most tests are current, and holding them all
     /// would cost more memory than everything else.
-    pub fn screen(&self, outputs: Vec<Output>) -> impl Iterator<Item = Screened> {
-        let mut screen = self.screen.as_ref().map(|it| (Reader::new(&it.root), &it.is_final));
-        outputs.into_iter().map(move |mut output| {
-            let Output { path, header, body, .. } = &output;
-            let is_on_disk = screen.as_mut().is_some_and(|(reader, is_final)| {
-                // Other text is kept, since it may have come from a file that could not be decoded.
-                body.is_ascii()
-                    && self.wants(path)
-                    && is_final(path)
-                    && output.read(reader).is_ok_and(|file| header.is_around(body, file))
-            });
-            if is_on_disk {
+    pub fn screen(&self, outputs: &mut [Screened]) {
+        let Some(Screen { root, is_final }) = &self.screen else { return };
+        // A template may write to several folders in turn.
+        let (mut outputs, mut reader) = (Vec::from_iter(outputs), Reader::new(root));
+        outputs.sort_by(|a, b| paths::parent(&a.output.path).cmp(paths::parent(&b.output.path)));
+        for Screened { output, is_on_disk } in outputs {
+            let Output { path, header, body, .. } = &*output;
+            // Other text is kept, since it may have come from a file that could not be decoded.
+            *is_on_disk = body.is_ascii()
+                && self.wants(path)
+                && is_final(path)
+                && output.read(&mut reader).is_ok_and(|file| header.is_around(body, file));
+            if *is_on_disk {
                 output.body = String::new();
             }
-            Screened { output, is_on_disk }
-        })
+        }
     }
 
     /// The second half of `add`, for a stage that renders in parallel but must add in order.

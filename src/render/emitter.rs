@@ -79,7 +79,9 @@ impl Emitter {
     }
 
     fn screen_batch(&mut self) {
-        self.written.extend(self.plan.screen(std::mem::take(&mut self.batch)));
+        let first = self.written.len();
+        self.written.extend(self.batch.drain(..).map(Screened::from));
+        self.plan.screen(&mut self.written[first..]);
     }
 
     pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {

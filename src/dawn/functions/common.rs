@@ -39,6 +39,7 @@ impl<'a, O> Common<'a, O> {
 impl<'a, H: Host<'a>> Library<'a, H> for Common<'a, H::Object> {
     type Function = Function;
     type MapMethod = MapMethod;
+    const MAP_TYPE: &'static str = MAP_TYPE;
 
     fn call(
         &mut self,
@@ -172,8 +173,12 @@ fn eval<'a, O: Clone + Eq + Hash>(
         }
         pairs => {
             budget.count(STEPS_PER_MAP + pairs.len());
-            (1..pairs.len()).step_by(2).try_for_each(|key| args.text(key).map(drop))?;
-            Value::Map(Map::of(MAP_TYPE, pairs.as_chunks().0))
+            let map = Map::new(MAP_TYPE);
+            for (number, pair) in pairs.chunks_exact(2).enumerate() {
+                args.text(1 + 2 * number)?;
+                map.put(&pair[0], &pair[1]);
+            }
+            Value::Map(map)
         }
     };
     Ok(Outcome::Render { name, data })

@@ -62,7 +62,7 @@ pub struct Object<'a> {
 
 impl Hash for Object<'_> {
     /// Most remembered outputs are found by a type.
-    #[inline]
+    #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self.node {
             Node::Name(ty, Scope::Concrete) => ty.hash(state),

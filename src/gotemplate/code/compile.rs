@@ -1,7 +1,10 @@
 //! Turns a tree into instructions.
 
-use super::{Arguments, Body, Exit, Instruction, Loop, Op, Operand};
-use crate::gotemplate::syntax::tree::{self, Block, Chain, Expr, Kind, Node, Place, Slot};
+use super::{Arguments, Body, Exit, Instruction, Loop, Op, Operand, Pairs};
+use crate::gotemplate::collections::FEW;
+use crate::gotemplate::syntax::tree::{
+    self, Block, Chain, Expr, Kind, Node, Place, Slot, StringId,
+};
 use crate::gotemplate::syntax::{Builtin, Callee};
 use std::mem::{replace, take};
 
@@ -180,6 +183,19 @@ impl Compiler {
             (Callee::Library(_), &[Expr { kind: Kind::String(name), .. }, _]) => {
                 Op::Render { to, callee, name, data: self.slot(args.remove(1)) }
             }
+            (Callee::Library(_), [Expr { kind: Kind::String(name), .. }, pairs @ ..])
+                if let Some(keys) = distinct_keys(pairs) =>
+            {
+                let (name, first) = (*name, self.temporaries(args.len() as Slot));
+                let slots = first..self.free;
+                args.into_iter()
+                    .zip(first..)
+                    .step_by(2)
+                    .skip(1)
+                    .for_each(|(value, to)| self.put(value, to));
+                let args = Arguments { slots, are_temporary: true };
+                Op::RenderPairs { to, callee, pairs: Box::new(Pairs { name, keys, args }) }
+            }
             _ => Op::Call { to, callee, args: self.arguments(args) },
         }
     }
@@ -230,4 +246,17 @@ fn stores_nothing(expr: &Expr) -> bool {
         Kind::Call(_, args) => args.iter().all(stores_nothing),
         Kind::Constant(_) | Kind::String(_) | Kind::Load(_) | Kind::Refusal(_) => true,
     }
+}
+
+/// The keys of a few `"key" value`, if no two are the same.
+fn distinct_keys(pairs: &[Expr]) -> Option<Vec<StringId>> {
+    let (pairs @ [_, ..], []) = pairs.as_chunks::<2>() else { return None };
+    let mut keys = Vec::new();
+    for [key, _] in pairs {
+        match key.kind {
+            Kind::String(id) if keys.len() < FEW && !keys.contains(&id) => keys.push(id),
+            _ => return None,
+        }
+    }
+    Some(keys)
 }

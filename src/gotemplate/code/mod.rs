@@ -120,6 +120,12 @@ pub enum Op {
         name: StringId,
         data: Slot,
     },
+    /// `callee "name" "key" value …`, with keys that differ. Only the values have been put in their slots.
+    RenderPairs {
+        to: Slot,
+        callee: Callee,
+        pairs: Box<Pairs>,
+    },
     /// `template "name" data`
     Template {
         name: StringId,
@@ -150,4 +156,11 @@ pub struct Loop {
     pub rounds: Rounds,
     pub body: Vec<Instruction>,
     pub otherwise: Vec<Instruction>,
+}
+
+pub struct Pairs {
+    pub name: StringId,
+    pub keys: Vec<StringId>,
+    /// Has a slot for the name and for each key too.
+    pub args: Arguments,
 }

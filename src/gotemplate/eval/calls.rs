@@ -3,10 +3,10 @@
 use super::builtins;
 use super::failure::Evaluated;
 use super::machine::{Frame, Machine, STEPS_PER_CALL};
-use crate::gotemplate::code::{Arguments, Operand};
+use crate::gotemplate::code::{Arguments, Operand, Pairs};
 use crate::gotemplate::syntax::Callee;
 use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
-use crate::gotemplate::{Args, Fault, Host, Library, Outcome, Symbol, Value};
+use crate::gotemplate::{Args, Fault, Host, Library, Map, Outcome, Symbol, Value};
 use std::mem::replace;
 use std::ops::Range;
 
@@ -124,8 +124,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         data: Slot,
         to: usize,
     ) -> Evaluated<()> {
-        if let Callee::Library(position) = callee
-            && L::renders(L::Function::ALL[usize::from(position)])
+        if Self::renders(callee)
             && let Some(number) = self.number_of(frame.unit, name)
             && let Some(output) = self.memo.recall(number, &self.stack[frame.place(data)])
         {
@@ -136,6 +135,42 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         }
         let args = self.push(frame, &[Operand::String(name), Operand::Slot(data)]);
         self.call(frame, at, callee, args.clone(), to).map(|()| self.stack.pop_to(args.start))
+    }
+
+    /// `callee "name" "key" value …`
+    #[inline(never)]
+    pub fn render_pairs(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        callee: Callee,
+        Pairs { name, keys, args }: &Pairs,
+        to: usize,
+    ) -> Evaluated<()> {
+        let places = frame.places(args);
+        if !Self::renders(callee) {
+            for (&id, place) in
+                [name].into_iter().chain(keys).zip([0].into_iter().chain((1..).step_by(2)))
+            {
+                self.copy(frame, Operand::String(id), places.start + place);
+            }
+            return self
+                .call(frame, at, callee, places, to)
+                .map(|()| self.drop_arguments(frame, args));
+        }
+        let values = self.stack[places].iter_mut().step_by(2).skip(1);
+        let pairs = keys
+            .iter()
+            .zip(values)
+            .map(|(&key, value)| [frame.unit.text(key).into(), replace(value, Value::Nil)]);
+        let map = Value::Map(Map::of_few(L::MAP_TYPE, pairs.collect()));
+        self.budget.count(STEPS_PER_CALL + keys.len());
+        self.capture(frame, at, frame.unit.text(*name), &map, to)
+    }
+
+    #[inline]
+    fn renders(callee: Callee) -> bool {
+        matches!(callee, Callee::Library(position) if L::renders(L::Function::ALL[usize::from(position)]))
     }
 
     /// `template "name" data`

@@ -73,7 +73,6 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.budget.count(1);
         self.check_limits(frame, range.at)?;
         let Rounds { key, element, dot: dot_slot, .. } = range.rounds;
-
         let dot = &mut self.stack[frame.place(dot_slot)];
         match (entries, collection) {
             (Some(entries), _) => dot.copy_from(&entries[position].1),

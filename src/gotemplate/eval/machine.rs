@@ -18,8 +18,8 @@ use std::rc::Rc;
 pub const STEPS_PER_CALL: usize = 8;
 
 /// Runs `template` on `data` for at most `step_limit` steps, and returns what it prints. The
-/// thread needs [`base::limits::STACK_BYTES`] of stack.
-/// Templates must have been parsed with the vocabulary of `H` and `L`.
+/// thread needs [`base::limits::STACK_BYTES`] of stack, and templates must have been parsed with the
+/// vocabulary of `H` and `L`.
 pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
     template: &'a Template,
     host: &mut H,

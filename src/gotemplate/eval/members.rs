@@ -71,7 +71,7 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     }
 
     /// Fails unless `from` is a map that has the key, and the key is too short to count.
-    #[inline]
+    #[inline(always)]
     fn read_map(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,

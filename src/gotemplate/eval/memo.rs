@@ -56,7 +56,7 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
         is_key && (*misses <= TRIAL_CALLS || hits.get() >= misses / 8)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn recall(&self, template: usize, data: &Value<'a, O>) -> Option<&Text<'a>> {
         let outputs = &self.templates[template];
         let found = match data {

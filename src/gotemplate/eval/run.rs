@@ -70,6 +70,9 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                 Op::Render { to, callee, name, data } => {
                     self.render(frame, *at, *callee, *name, *data, place(to))?;
                 }
+                Op::RenderPairs { to, callee, pairs } => {
+                    self.render_pairs(frame, *at, *callee, pairs, place(to))?;
+                }
                 Op::Template { name, data } => {
                     self.print_template(frame, *at, *name, place(data))?
                 }
