@@ -1,28 +1,23 @@
 //! What `render` makes of Dawn's own definitions, before real compilers.
-//! `DAWN_TREE` names a full tree of Dawn; the counts are those of revision 1e975e28f9.
+//! The counts are those of revision 1e975e28f9.
 
+use crate::dawn::tree::tip;
 use crate::judges::compilers::*;
 use crate::support::{DEFGEN, Run, Sandbox};
-use std::path::PathBuf;
 use std::process::Command;
-
-fn tree() -> PathBuf {
-    let tree = std::env::var_os("DAWN_TREE").expect("DAWN_TREE should name a tree of Dawn");
-    std::path::absolute(tree).unwrap()
-}
 
 /// Renders into the sandbox, and checks that the C++ compiles and passes its tests.
 fn render(language: &str) -> (Sandbox, Run) {
     let sandbox = Sandbox::with(&[]);
     let mut command = sandbox.command(DEFGEN);
     command
-        .current_dir(tree())
+        .current_dir(tip())
         .arg("render")
         .arg(format!("src/tint/lang/{language}/{language}.def"));
     let run = Run::of(command.args(["--root", ".", "--out"]).arg(sandbox.root())).exits(0);
 
     let mut compiler = Command::new("g++");
-    compiler.args(["-std=c++20", "-fsyntax-only", "-I"]).arg(tree());
+    compiler.args(["-std=c++20", "-fsyntax-only", "-I"]).arg(tip());
     Run::of(compiler.arg(sandbox.path("intrinsic/data.cc"))).exits(0);
     run_googletest(sandbox.root()).exits(0).says("OK ] BuiltinFnTest.HasSideEffects");
     (sandbox, run)
