@@ -104,10 +104,7 @@ pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
 /// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
 pub fn is_companion(name: impl AsRef<OsStr>) -> bool {
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
-    let name = name.as_ref().as_encoded_bytes();
-    let whole = name.strip_suffix(b".inc").unwrap_or(name);
-    FINDER.find(name).is_some()
-        && !paths::TEMPLATE_ENDINGS.iter().any(|ending| whole.ends_with(ending.as_bytes()))
+    FINDER.find(name.as_ref().as_encoded_bytes()).is_some() && !paths::is_template(name)
 }
 
 /// Git's folder, and the lock, backup and sidecar files of editors and of macOS.

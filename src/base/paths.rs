@@ -56,6 +56,13 @@ pub fn output_of(path: &str) -> Option<&str> {
     TEMPLATE_ENDINGS.iter().find_map(|ending| path.strip_suffix(ending))
 }
 
+/// Whether a stage takes a file of this name or path for a template, or for a part of one.
+pub fn is_template(path: impl AsRef<OsStr>) -> bool {
+    let path = path.as_ref().as_encoded_bytes();
+    let whole = path.strip_suffix(b".inc").unwrap_or(path);
+    TEMPLATE_ENDINGS.iter().any(|ending| whole.ends_with(ending.as_bytes()))
+}
+
 /// The rest of `path` below `folder`. Every path is below the empty folder.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }

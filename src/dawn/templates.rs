@@ -1,7 +1,7 @@
 //! Runs the templates that lie in a Dawn checkout. Each writes the file of its own name.
 
 use super::{checkout::Checkout, preset::Dialect};
-use crate::base::{Diagnostics, HashMap, Result, Source, parallel, paths, program};
+use crate::base::{Diagnostics, Result, Source, parallel, paths, program};
 use crate::dawn::functions::Engine;
 use crate::dawn::model::{self, ModelHost, Value};
 use crate::dawn::year2021;
@@ -92,7 +92,7 @@ impl Runner<'_> {
         let templates =
             files.iter().filter(|path| paths::output_of(path).is_some() && !except.contains(path));
         let mut templates = Vec::from_iter(templates);
-        let order = templates.clone();
+
         // What wrote most last time will take longest now, and should not be left to the end.
         let written =
             |path| Some(inputs.root().join(paths::output_of(path)?).metadata().ok()?.len());
@@ -107,8 +107,9 @@ impl Runner<'_> {
             }
             Job::Run(path) => Some((path, self.run(path, &partials))),
         });
-        let mut results: HashMap<_, _> = done.into_iter().flatten().collect();
-        Ok(order.into_iter().filter_map(|path| results.remove(path)).collect())
+        let mut results = Vec::from_iter(done.into_iter().flatten());
+        results.sort_by_key(|(path, _)| *path);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
     fn run(&self, path: &str, partials: &[(String, Arc<Source>)]) -> Result<()> {

@@ -1,9 +1,10 @@
 //! The files that a change adds, rewrites and orphans. Each side's own templates run in memory.
 
 use super::{Pair, Side, blame, pair_up};
+use crate::base::paths::is_template;
 use crate::base::{Result, paths};
 use crate::output::patch;
-use crate::snapshot::{Trial, Variation, is_template};
+use crate::snapshot::{Trial, Variation};
 use crate::workspace::Stage;
 use similar::DiffTag;
 use std::collections::BTreeSet;
@@ -41,7 +42,7 @@ pub fn compare(old: &Side, new: &Side, differing: &[String], stage: Stage) -> Re
     // A stage makes the same of the same inputs. It cannot have read a template that is gone.
     let inputs = &new.snapshot.workspace.inputs;
     let may_be_missed = |path: &String| {
-        (is_template(path.as_ref()) && !inputs.exists(path)) || inputs.root().join(path).is_dir()
+        (is_template(path) && !inputs.exists(path)) || inputs.root().join(path).is_dir()
     };
     if stage != Stage::Build
         && changed_inputs.is_empty()
@@ -81,9 +82,8 @@ pub fn compare(old: &Side, new: &Side, differing: &[String], stage: Stage) -> Re
     let is_scanned = |path: &str| {
         stage == Stage::Build && sources.clone().any(|folder| paths::below(folder, path).is_some())
     };
-    let is_recipe = |path: &String| {
-        (is_template(path.as_ref()) && !is_scanned(path)) || path.ends_with(".toml")
-    };
+    let is_recipe =
+        |path: &String| (is_template(path) && !is_scanned(path)) || path.ends_with(".toml");
     changes.recipes = changed_inputs.into_iter().filter(is_recipe).collect();
     Ok(changes)
 }

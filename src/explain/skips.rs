@@ -3,9 +3,10 @@
 
 use super::Reason;
 use crate::base::Span;
+use crate::base::paths::is_template;
 use crate::def::Intrinsic;
 use crate::derive::Language;
-use crate::snapshot::{Snapshot, Trial, Variation, is_template};
+use crate::snapshot::{Snapshot, Trial, Variation};
 use crate::workspace::Stage;
 
 /// Each costs a run of the templates.

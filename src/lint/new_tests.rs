@@ -1,12 +1,13 @@
 //! Finds the tests that a change adds, and has them checked.
 
 use super::{Finding, View, growth};
+use crate::base::paths::is_template;
 use crate::base::{HashSet, Result, parallel};
 use crate::dawn::checks;
 use crate::def::shape::Shaper;
 use crate::def::{Group, Model};
 use crate::output::plan::Output;
-use crate::snapshot::{Snapshot, is_template};
+use crate::snapshot::Snapshot;
 use crate::workspace::Stage;
 
 /// `differing` are the paths that differ between the earlier side and the later.
@@ -17,7 +18,7 @@ pub fn check(
     let inputs = &now.workspace.inputs;
     // A submodule that moved is listed as its folder.
     let is_recipe = |path: &String| {
-        is_template(path.as_ref()) || path.ends_with(".toml") || inputs.root().join(path).is_dir()
+        is_template(path) || path.ends_with(".toml") || inputs.root().join(path).is_dir()
     };
     let edited = edited_builtins(then, now).filter(|_| !differing.iter().any(is_recipe));
     if edited.as_ref().is_some_and(Vec::is_empty) {

@@ -7,7 +7,6 @@ use super::write::is_temporary;
 use crate::base::disk::{self, COMPANION, Reader};
 use crate::base::inputs::Inputs;
 use crate::base::{HashMap, HashSet, Result, limits, parallel, paths};
-
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;

@@ -33,8 +33,8 @@ pub struct Emitter {
     given: Given,
     /// The files so far. The plan gets them at the end.
     written: Vec<Screened>,
-    /// The files after those, which wait to be compared with the disk.
-    batch: Vec<Output>,
+    /// How many of them have been compared with the disk.
+    screened: usize,
 }
 
 impl Emitter {
@@ -51,7 +51,7 @@ impl Emitter {
             folder: folder.to_owned(),
             given: Given::default(),
             written: Vec::new(),
-            batch: Vec::new(),
+            screened: 0,
         }
     }
 
@@ -67,7 +67,7 @@ impl Emitter {
             fixed_header: self.fixed_header.clone(),
             given: Given::default(),
             written: Vec::new(),
-            batch: Vec::new(),
+            screened: 0,
         }
     }
 
@@ -75,13 +75,12 @@ impl Emitter {
         self.screen_batch();
         self.given.extend(branch.given);
         self.written.extend(branch.written);
-        self.batch.extend(branch.batch);
+        self.screened += branch.screened;
     }
 
     fn screen_batch(&mut self) {
-        let first = self.written.len();
-        self.written.extend(self.batch.drain(..).map(Screened::from));
-        self.plan.screen(&mut self.written[first..]);
+        self.plan.screen(&mut self.written[self.screened..]);
+        self.screened = self.written.len();
     }
 
     pub fn set_comment_prefix(&mut self, prefix: &str) -> Result<(), String> {
@@ -135,8 +134,8 @@ impl Emitter {
         let header = self.fixed_header.clone().unwrap_or_else(suiting);
         let output = Output { path, header, body, subject: None };
         self.plan.reserve(&output)?;
-        self.batch.push(output);
-        if self.batch.len() >= BATCH {
+        self.written.push(output.into());
+        if self.written.len() - self.screened >= BATCH {
             self.screen_batch();
         }
         Ok(())
@@ -144,7 +143,7 @@ impl Emitter {
 
     /// Plans the file that holds the text of `template` itself, after all that it wrote before.
     pub fn finish(&mut self, path: &str, body: String, template: &Arc<Source>) -> Result<()> {
-        let further = self.written.len() + self.batch.len();
+        let further = self.written.len();
         self.write(path, body)
             .map_err(|message| Diagnostic::error(message).at(&template.span(0..0)))?;
         self.screen_batch();
@@ -160,6 +159,7 @@ impl Emitter {
         });
         self.add_subjects();
         self.written.drain(..).for_each(|output| self.plan.insert(output));
+        self.screened = 0;
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 mod trial;
 
-pub use trial::{Trial, Variation, blank, is_template};
+pub use trial::{Trial, Variation, blank};
 
 use crate::base::disk::is_companion;
 use crate::base::inputs::{Inputs, Store};
@@ -110,6 +110,6 @@ impl Snapshot {
 fn templates_in(inputs: &Inputs, folders: &[String]) -> Result<Vec<PathBuf>> {
     let listings = Diagnostics::gather(folders.iter().map(|folder| inputs.list_inputs(folder)))?;
     let templates =
-        listings.iter().flat_map(|files| files.iter()).filter(|path| is_template(path.as_ref()));
+        listings.iter().flat_map(|files| files.iter()).filter(|path| paths::is_template(path));
     Ok(templates.map(|path| inputs.root().join(path)).collect())
 }

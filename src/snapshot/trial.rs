@@ -170,9 +170,3 @@ impl Store for Arc<Varied> {
 pub fn blank(text: &mut [u8]) {
     text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
-
-/// Whether a stage takes a file of this name for a template, or for a part of one.
-pub fn is_template(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    paths::output_of(name.strip_suffix(".inc").unwrap_or(&name)).is_some()
-}

@@ -18,8 +18,7 @@ pub struct Items<'a, O> {
 
 impl<'a, O: Clone + Eq + Hash> Items<'a, O> {
     pub fn new(collection: Value<'a, O>, host: &impl Host<'a, Object = O>) -> Self {
-        let is_list = matches!(collection, Value::List(_));
-        Self { entries: if is_list { None } else { collection.entries(host) }, collection }
+        Self { entries: collection.entries(host), collection }
     }
 }
 
