@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::base::{Diagnostic, HashMap, HashSet, Span, names};
-use std::fmt::Write;
 use std::sync::LazyLock;
 
 /// The words of C++20 that cannot name anything, between spaces.
@@ -80,8 +79,9 @@ fn attribute<'a>(list: &'a [ast::Attribute], name: &str) -> Option<&'a Span> {
 }
 
 fn repeated_overloads(model: &Model, errors: &mut Diagnostics) {
-    for intrinsic in &model.intrinsics {
+    for intrinsic in model.intrinsics.iter().filter(|it| it.overloads.len() > 1) {
         let mut seen = HashMap::default();
+        seen.reserve(intrinsic.overloads.len());
         for overload in intrinsic.overloads.iter().map(|&id| &model[id]) {
             if let Some(first) = seen.insert(call_shape(overload), overload) {
                 let error = Diagnostic::error(format!(
@@ -122,47 +122,51 @@ fn identifiers<'a>(
     }
 }
 
-/// A text that two overloads share if no call can tell them apart, however their templates are named.
-pub fn call_shape(overload: &Overload) -> String {
-    let mut shape = format!(
-        "{:?} {} {}:",
-        overload.decl.kind,
-        overload.is_member_function,
-        overload.decl.explicit.len()
-    );
-    let mut numbered: Vec<usize> = (0..overload.decl.explicit.len()).collect();
-    for parameter in &overload.parameters {
-        write_type(&mut shape, &parameter.ty, &mut numbered);
+/// One word of a [`call_shape`].
+#[derive(PartialEq, Eq, Hash)]
+enum Word {
+    /// The kind, whether it is a member function, and how many parameters of either sort a call gives.
+    Head(ast::Kind, bool, usize, usize),
+    /// It says how many arguments follow.
+    Name(Target),
+    AnyType,
+    AnyNumber,
+    AnyEntry(EnumId, Option<EnumMatcherId>),
+}
+
+/// What two overloads share if no call can tell them apart, however their templates are named.
+fn call_shape(overload: &Overload) -> Vec<Word> {
+    let Overload { decl, parameters, is_member_function, .. } = overload;
+    let mut shape = Vec::with_capacity(16);
+    shape.push(Word::Head(decl.kind, *is_member_function, decl.explicit.len(), parameters.len()));
+    let mut numbered: Vec<u32> = (0..decl.explicit.len() as u32).collect();
+    for parameter in parameters {
+        add_type(&mut shape, &parameter.ty, &mut numbered);
     }
     let mut next = 0;
     while let Some(&index) = numbered.get(next) {
         next += 1;
-        _ = match &overload.templates[index].kind {
-            TemplateKind::Type(None) => write!(shape, ";any"),
-            TemplateKind::Number => write!(shape, ";num"),
-            TemplateKind::Enum(id, matcher) => write!(shape, ";{id:?}{matcher:?}"),
-            TemplateKind::Type(Some(constraint)) => {
-                write_type(&mut shape, constraint, &mut numbered);
-                Ok(())
-            }
-        };
+        match &overload.templates[index as usize].kind {
+            TemplateKind::Type(None) => shape.push(Word::AnyType),
+            TemplateKind::Number => shape.push(Word::AnyNumber),
+            TemplateKind::Enum(id, matcher) => shape.push(Word::AnyEntry(*id, *matcher)),
+            TemplateKind::Type(Some(constraint)) => add_type(&mut shape, constraint, &mut numbered),
+        }
     }
     shape
 }
 
 /// Template parameters are numbered in order of first use.
-fn write_type(shape: &mut String, ty: &Ty, numbered: &mut Vec<usize>) {
-    for part in ty.walk() {
-        let Target::Template(index) = part.target else {
-            shape.extend([" ", &*part.name]);
-            continue;
-        };
-        let number =
-            numbered.iter().position(|&known| known == index as usize).unwrap_or_else(|| {
-                numbered.push(index as usize);
+fn add_type(shape: &mut Vec<Word>, ty: &Ty, numbered: &mut Vec<u32>) {
+    ty.visit(&mut |part| {
+        let mut target = part.target;
+        if let Target::Template(index) = &mut target {
+            let number = numbered.iter().position(|known| known == index).unwrap_or_else(|| {
+                numbered.push(*index);
                 numbered.len() - 1
             });
-        _ = write!(shape, " #{number}");
-    }
-    shape.push(',');
+            *index = number as u32;
+        }
+        shape.push(Word::Name(target));
+    });
 }

@@ -58,6 +58,7 @@ pub fn resolve(mut file: ast::File, vocabulary: &Vocabulary, errors: Diagnostics
     resolver.declare(enums, types, matchers);
     // Tint's tables list constructors before conversions, wherever they stand in the file.
     intrinsics.sort_by_key(|decl| decl.kind);
+    resolver.model.overloads.reserve_exact(intrinsics.len());
     intrinsics.into_iter().for_each(|decl| resolver.overload(decl));
     let scope::Resolver { model, mut errors, .. } = resolver;
     clashes::check(&model, vocabulary, &mut errors);

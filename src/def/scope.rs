@@ -21,6 +21,7 @@ pub struct Resolver<'v> {
     pub broken_types: HashSet<TypeId>,
     /// A missing import may have declared any name.
     lost_an_import: bool,
+    pool: TypePool,
 }
 
 /// The template parameters in scope, by index. `None` is broken or not declared yet.
@@ -67,6 +68,7 @@ impl<'v> Resolver<'v> {
             intrinsics: HashMap::default(),
             complete_types: HashSet::default(),
             broken_types: HashSet::default(),
+            pool: TypePool::default(),
         }
     }
 
@@ -188,11 +190,8 @@ impl<'v> Resolver<'v> {
         what: &str,
     ) -> Option<Ty> {
         let target = self.lookup(&decl.name, locals, what);
-        let arguments: Vec<_> = decl
-            .arguments
-            .iter()
-            .map(|argument| self.name_with_arguments(argument, locals, "type"))
-            .collect();
+        let resolved = |argument| self.name_with_arguments(argument, locals, "type");
+        let arguments: Vec<_> = decl.arguments.iter().map(resolved).collect();
         let (target, name) = (target?, decl.name.text());
         let (wanted, declared_at) = match target {
             Target::Type(id) => {
@@ -217,10 +216,10 @@ impl<'v> Resolver<'v> {
                 });
             }
         }
-        let arguments = arguments.into_iter().collect::<Option<_>>().filter(|_| fits)?;
+        let arguments = arguments.into_iter().collect::<Option<Vec<_>>>().filter(|_| fits)?;
         Some(match target {
-            Target::Number(number) => Ty::number(number),
-            _ => Ty::new(name.into(), target, arguments),
+            Target::Number(number) => self.pool.number(number),
+            _ => self.pool.get(name, target, &arguments),
         })
     }
 

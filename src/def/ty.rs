@@ -66,6 +66,12 @@ impl Ty {
         })
     }
 
+    /// As [`Self::walk`], without its memory.
+    pub fn visit(&self, visitor: &mut impl FnMut(&Ty)) {
+        visitor(self);
+        self.arguments.iter().for_each(|argument| argument.visit(visitor));
+    }
+
     /// Whether `test` holds for this name or one nested in it.
     pub fn any(&self, test: &impl Fn(&Ty) -> bool) -> bool {
         test(self) || self.arguments.iter().any(|argument| argument.any(test))
@@ -114,19 +120,32 @@ impl fmt::Display for Ty {
     }
 }
 
-/// Makes each concrete type once. Types that are one are quick to compare, and share their memory.
+/// Makes each type once. Types that are one are quick to compare, and share their memory.
 #[derive(Default)]
-pub struct TypePool(Mutex<HashMap<Target, HashMap<Vec<Ty>, Ty>>>);
+pub struct TypePool(Mutex<HashMap<u64, Ty>>);
 
 impl TypePool {
-    /// `name` must follow from `target`.
-    pub fn get(&self, name: impl FnOnce() -> Name, target: Target, arguments: &[Ty]) -> Ty {
-        let mut pool = self.0.lock().unwrap();
-        let known = pool.entry(target).or_default();
-        known.get(arguments).cloned().unwrap_or_else(|| {
-            let ty = Ty::new(name(), target, arguments.to_vec());
-            known.insert(arguments.to_vec(), ty.clone());
+    /// Arguments count as the same only if they are one. Equal ones may be of different overloads,
+    /// and number their template parameters differently.
+    pub fn get(&self, name: &str, target: Target, arguments: &[Ty]) -> Ty {
+        let address = |ty: &Ty| Arc::as_ptr(&ty.0);
+        let mut hasher = FixedState::default().build_hasher();
+        (name, target).hash(&mut hasher);
+        arguments.iter().for_each(|argument| address(argument).hash(&mut hasher));
+        let is_wanted = |known: &&Ty| {
+            known.target == target
+                && *known.name == *name
+                && known.arguments.iter().map(address).eq(arguments.iter().map(address))
+        };
+        let (mut pool, key) = (self.0.lock().unwrap(), hasher.finish());
+        pool.get(&key).filter(is_wanted).cloned().unwrap_or_else(|| {
+            let ty = Ty::new(name.into(), target, arguments.to_vec());
+            pool.insert(key, ty.clone());
             ty
         })
+    }
+
+    pub fn number(&self, number: i64) -> Ty {
+        self.get(&number.to_string(), Target::Number(number), &[])
     }
 }

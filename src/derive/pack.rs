@@ -9,6 +9,8 @@
 //! only at the ends of the list and at what was just added to it.
 
 use crate::base::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::hash::Hash;
@@ -19,43 +21,77 @@ pub struct Packed<T> {
     pub offsets: Vec<Option<usize>>,
 }
 
-pub fn pack<T: Clone + Eq + Hash>(sequences: &[Vec<T>]) -> Packed<T> {
-    let mut ranked: Vec<usize> =
-        (0..sequences.len()).filter(|&index| !sequences[index].is_empty()).collect();
-    ranked.sort_by_key(|&index| Reverse(sequences[index].len()));
+/// Sequences that lie one after another, which saves making a list for each.
+pub struct Sequences<T> {
+    pub items: Vec<T>,
+    /// Where each one starts, and where the last one ends.
+    bounds: Vec<usize>,
+}
 
-    // From here on, items are small numbers and equal sequences are one `Distinct`.
-    let mut numbers = indexmap::IndexSet::<&T, foldhash::fast::RandomState>::default();
-    let mut distinct: Vec<Distinct> = Vec::new();
-    let mut known = HashMap::default();
-    for index in ranked {
-        let rank = *known.entry(&sequences[index]).or_insert(distinct.len());
-        if rank == distinct.len() {
-            let items =
-                sequences[index].iter().map(|item| numbers.insert_full(item).0 as u32).collect();
-            distinct.push(Distinct { items, waiting: VecDeque::new(), leftmost: None });
-        }
-        distinct[rank].waiting.push_back(index);
+impl<T> Sequences<T> {
+    pub fn new() -> Self {
+        Self { items: Vec::new(), bounds: vec![0] }
     }
 
-    let mut packer = Packer::new(distinct, sequences.len());
-    packer.run();
-    Packed {
-        items: packer.list.iter().map(|&number| numbers[number as usize].clone()).collect(),
-        offsets: packer
-            .places
-            .iter()
-            .map(|place| place.map(|place| (place - packer.start) as usize))
-            .collect(),
+    /// Adds a sequence of `items`, after any that were put in [`Self::items`] since the last one.
+    pub fn push(&mut self, items: impl IntoIterator<Item = T>) {
+        self.items.extend(items);
+        self.bounds.push(self.items.len());
     }
 }
 
-struct Distinct {
-    items: Vec<u32>,
-    /// The equal sequences that have no place yet, by rank.
-    waiting: VecDeque<usize>,
+impl<T, S: IntoIterator<Item = T>> FromIterator<S> for Sequences<T> {
+    fn from_iter<I: IntoIterator<Item = S>>(sequences: I) -> Self {
+        let mut all = Self::new();
+        sequences.into_iter().for_each(|sequence| all.push(sequence));
+        all
+    }
+}
+
+pub fn pack<T: Clone + Eq + Hash>(sequences: &Sequences<T>) -> Packed<T> {
+    // From here on, items are small numbers.
+    let mut items = IndexSet::<&T, RandomState>::default();
+    let numbers = Vec::from_iter(sequences.items.iter().map(|it| items.insert_full(it).0 as u32));
+    let Packed { items: numbers, offsets } = pack_numbers(&numbers, &sequences.bounds);
+    let item = |number: u32| items[number as usize].clone();
+    Packed { items: numbers.into_iter().map(item).collect(), offsets }
+}
+
+fn pack_numbers(numbers: &[u32], bounds: &[usize]) -> Packed<u32> {
+    let mut known = IndexSet::<&[u32], RandomState>::default();
+    let distinct_of = |ends: &[usize]| {
+        (ends[0] < ends[1]).then(|| known.insert_full(&numbers[ends[0]..ends[1]]).0)
+    };
+    let which: Vec<_> = bounds.windows(2).map(distinct_of).collect();
+    let mut ranked = Vec::from_iter(0..known.len());
+    ranked.sort_by_key(|&index| Reverse(known[index].len()));
+    let mut ranks = vec![0; known.len()];
+    ranked.iter().enumerate().for_each(|(rank, &index)| ranks[index] = rank);
+
+    let distinct =
+        |&index: &usize| Distinct { items: known[index], leftmost: None, added: None, found: 0 };
+    let mut packer = Packer::new(ranked.iter().map(distinct).collect());
+    packer.run();
+    let Packer { mut distinct, list, start, .. } = packer;
+    let mut offset = |index: usize| {
+        let Distinct { added, found, .. } = &mut distinct[ranks[index]];
+        (added.take().unwrap_or(*found) - start) as usize
+    };
+    Packed {
+        items: list.into(),
+        offsets: which.into_iter().map(|it| it.map(&mut offset)).collect(),
+    }
+}
+
+/// Sequences that are equal.
+struct Distinct<'a> {
+    items: &'a [u32],
     /// Its first occurrence in the list, once it has one.
     leftmost: Option<isize>,
+    /// The place of the first of them, if the list grew by it.
+    added: Option<isize>,
+    /// The place of the others.
+    found: isize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,8 +101,8 @@ enum End {
 }
 
 /// Places are counted from the first item placed, so that growing leftwards moves none of them.
-struct Packer {
-    distinct: Vec<Distinct>,
+struct Packer<'a> {
+    distinct: Vec<Distinct<'a>>,
     /// Spelled from the first item, and from the last.
     forwards: Trie,
     backwards: Trie,
@@ -75,19 +111,17 @@ struct Packer {
     start: isize,
     /// The ranks that occur in the list and still wait for a place.
     contained: BinaryHeap<Reverse<usize>>,
-    places: Vec<Option<isize>>,
 }
 
-impl Packer {
-    fn new(distinct: Vec<Distinct>, sequences: usize) -> Self {
+impl<'a> Packer<'a> {
+    fn new(distinct: Vec<Distinct<'a>>) -> Self {
         Self {
-            forwards: Trie::new(distinct.iter().map(|each| each.items.iter())),
-            backwards: Trie::new(distinct.iter().map(|each| each.items.iter().rev())),
+            forwards: Trie::new(&distinct, |items| items.iter()),
+            backwards: Trie::new(&distinct, |items| items.iter().rev()),
             distinct,
             list: VecDeque::new(),
             start: 0,
             contained: BinaryHeap::new(),
-            places: vec![None; sequences],
         }
     }
 
@@ -122,13 +156,13 @@ impl Packer {
             && self.distinct[rank].items.len() > overlap
         {
             self.contained.pop();
-            let Distinct { waiting, leftmost, .. } = &mut self.distinct[rank];
-            waiting.drain(..).for_each(|index| self.places[index] = *leftmost);
+            let Distinct { found, leftmost, .. } = &mut self.distinct[rank];
+            *found = leftmost.unwrap_or_default();
         }
     }
 
     fn extend(&mut self, rank: usize, overlap: usize, end: End) {
-        let Distinct { items, waiting, .. } = &mut self.distinct[rank];
+        let items = self.distinct[rank].items;
         let (length, added) = (items.len(), items.len() - overlap);
         let (at, new) = if end == End::Left {
             items[..added].iter().rev().for_each(|&item| self.list.push_front(item));
@@ -138,9 +172,7 @@ impl Packer {
             self.list.extend(&items[overlap..]);
             (self.list.len() - length, self.list.len() - added..self.list.len())
         };
-        if let Some(first) = waiting.pop_front() {
-            self.places[first] = Some(self.start + at as isize);
-        }
+        self.distinct[rank].added = Some(self.start + at as isize);
 
         // Every new occurrence starts (on the left) or ends (on the right) at a new item.
         for position in new {
@@ -167,22 +199,29 @@ impl Packer {
 struct Trie {
     edges: HashMap<(u32, u32), u32>,
     nodes: Vec<Node>,
+    /// A rank, and the link to the next best one.
+    links: Vec<(usize, Option<usize>)>,
 }
 
 #[derive(Default)]
 struct Node {
-    /// The ranks of the sequences that go on past this node, best first.
-    through: VecDeque<usize>,
+    /// The link to the best rank among the sequences that go on past this node.
+    through: Option<usize>,
     ends: Option<usize>,
 }
 
 impl Trie {
-    fn new<'a>(sequences: impl Iterator<Item = impl Iterator<Item = &'a u32>>) -> Self {
+    fn new<'a, S: Iterator<Item = &'a u32>>(
+        distinct: &'a [Distinct],
+        spelled: impl Fn(&'a [u32]) -> S,
+    ) -> Self {
         let mut trie = Self { nodes: vec![Node::default()], ..Self::default() };
-        for (rank, sequence) in sequences.enumerate() {
+        trie.edges.reserve(distinct.iter().map(|each| each.items.len()).sum());
+        for (rank, sequence) in distinct.iter().enumerate().rev() {
             let mut node = 0;
-            for &item in sequence {
-                trie.nodes[node as usize].through.push_back(rank);
+            for &item in spelled(sequence.items) {
+                let worse = trie.nodes[node as usize].through.replace(trie.links.len());
+                trie.links.push((rank, worse));
                 node = *trie.edges.entry((node, item)).or_insert_with(|| {
                     trie.nodes.push(Node::default());
                     trie.nodes.len() as u32 - 1
@@ -201,10 +240,12 @@ impl Trie {
     ) -> Option<usize> {
         let node = path.try_fold(0, |node, &item| self.edges.get(&(node, item)).copied())?;
         let through = &mut self.nodes[node as usize].through;
-        while !wanted(*through.front()?) {
-            through.pop_front();
+        loop {
+            match self.links[(*through)?] {
+                (rank, _) if wanted(rank) => return Some(rank),
+                (_, worse) => *through = worse,
+            }
         }
-        through.front().copied()
     }
 
     /// The ranks of the sequences that `path` starts with.
@@ -267,14 +308,14 @@ mod tests {
 
         #[test]
         fn makes_the_choices_of_the_plain_algorithm(sequences in sequences()) {
-            let (fast, plain) = (pack(&sequences), plain_greedy(&sequences));
+            let (fast, plain) = (pack(&sequences.iter().cloned().collect()), plain_greedy(&sequences));
             prop_assert_eq!(fast.items, plain.items);
             prop_assert_eq!(fast.offsets, plain.offsets);
         }
 
         #[test]
         fn every_sequence_reads_back_from_its_offset(sequences in sequences()) {
-            let packed = pack(&sequences);
+            let packed = pack(&sequences.iter().cloned().collect());
             for (sequence, offset) in sequences.iter().zip(packed.offsets) {
                 let read = offset.map_or(&[][..], |offset| &packed.items[offset..offset + sequence.len()]);
                 prop_assert_eq!(read, &sequence[..]);

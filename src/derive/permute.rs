@@ -134,13 +134,9 @@ impl<'a> Permuter<'a> {
             TemplateKind::Enum(id, Some(matcher)) => {
                 self.public_entries(*id, self.model[*matcher].options.iter().copied())
             }
-            TemplateKind::Number => self
-                .numbers(template)
-                .iter()
-                .map(|&number| {
-                    self.pool.get(|| number.to_string().into(), Target::Number(number), &[])
-                })
-                .collect(),
+            TemplateKind::Number => {
+                self.numbers(template).iter().map(|&number| self.pool.number(number)).collect()
+            }
         }
     }
 
@@ -149,7 +145,7 @@ impl<'a> Permuter<'a> {
     }
 
     fn plain_type(&self, id: TypeId) -> Ty {
-        self.pool.get(|| self.model[id].name.clone(), Target::Type(id), &[])
+        self.pool.get(&self.model[id].name, Target::Type(id), &[])
     }
 
     fn plain_types(&self) -> impl Iterator<Item = Ty> {
@@ -162,7 +158,7 @@ impl<'a> Permuter<'a> {
         public
             .map(|index| {
                 self.pool.get(
-                    || self.model[id].entries[index as usize].name.clone(),
+                    &self.model[id].entries[index as usize].name,
                     Target::Entry(id, index),
                     &[],
                 )
@@ -194,7 +190,7 @@ impl<'a> Permuter<'a> {
         }
         self.alternatives(ty).unwrap_or_else(|| {
             if ty.arguments.is_empty() {
-                return vec![self.pool.get(|| ty.name.clone(), ty.target, &[])];
+                return vec![self.pool.get(&ty.name, ty.target, &[])];
             }
             let arguments: Vec<_> = ty
                 .arguments
@@ -203,7 +199,7 @@ impl<'a> Permuter<'a> {
                 .collect();
             combinations(&arguments)
                 .take(most)
-                .map(|arguments| self.pool.get(|| ty.name.clone(), ty.target, &arguments))
+                .map(|arguments| self.pool.get(&ty.name, ty.target, &arguments))
                 .collect()
         })
     }

@@ -1,9 +1,10 @@
 //! The tables that Tint resolves overloads with. Each is packed before the next one refers to it.
 
-use super::pack::pack;
+use super::pack::{Sequences, pack};
 use crate::def::syntax::ast::Kind;
 use crate::def::*;
 use crate::rules::TableRules;
+use std::sync::LazyLock;
 
 #[derive(Default)]
 pub struct Table {
@@ -57,23 +58,15 @@ impl Table {
             intrinsics().flat_map(|id| &model[id].overloads).map(|&id| &model[id]).collect();
         let slots = model.max_templates();
 
-        let matchers = pack(
-            &overloads
-                .iter()
-                .flat_map(|overload| matcher_lists(model, slots, overload))
-                .collect::<Vec<_>>(),
-        );
-        let const_evals = pack(
-            &overloads
-                .iter()
-                .map(|overload| overload.const_eval.iter().cloned().collect())
-                .collect::<Vec<_>>(),
-        );
+        let mut lists = Sequences::new();
+        overloads.iter().for_each(|overload| add_matcher_lists(model, slots, overload, &mut lists));
+        let matchers = pack(&lists);
+        let const_evals = pack(&overloads.iter().map(|it| it.const_eval.clone()).collect());
 
-        // The offsets come back in the order of `matcher_lists`.
+        // The offsets come back in the order of `add_matcher_lists`.
         let mut offsets = matchers.offsets.iter().copied();
         let (mut template_rows, mut return_offsets, mut parameter_rows) =
-            (Vec::new(), Vec::new(), Vec::new());
+            (Sequences::new(), Vec::new(), Sequences::new());
         for overload in &overloads {
             let rows =
                 overload.templates.iter().zip(&mut offsets).map(|(template, matcher_indices)| {
@@ -83,7 +76,7 @@ impl Table {
                         matcher_indices,
                     }
                 });
-            template_rows.push(rows.collect());
+            template_rows.push(rows);
             return_offsets.extend(offsets.next());
             let rows =
                 overload.parameters.iter().zip(&mut offsets).map(|(parameter, matcher_indices)| {
@@ -93,7 +86,7 @@ impl Table {
                         matcher_indices,
                     }
                 });
-            parameter_rows.push(rows.collect());
+            parameter_rows.push(rows);
         }
         let (templates, parameters) = (pack(&template_rows), pack(&parameter_rows));
 
@@ -111,9 +104,10 @@ impl Table {
             return_matcher_indices: return_offsets[index],
             const_eval_function: const_evals.offsets[index],
         });
-        let by_intrinsic =
-            intrinsics().map(|id| rows.by_ref().take(model[id].overloads.len()).collect());
-        let overloads = pack(&by_intrinsic.collect::<Vec<_>>());
+        let mut by_intrinsic = Sequences::new();
+        intrinsics()
+            .for_each(|id| by_intrinsic.push(rows.by_ref().take(model[id].overloads.len())));
+        let overloads = pack(&by_intrinsic);
         let mut intrinsic_offsets = vec![0; model.intrinsics.len()];
         for (id, offset) in intrinsics().zip(overloads.offsets.iter().flatten()) {
             intrinsic_offsets[id.0 as usize] = *offset;
@@ -160,31 +154,37 @@ pub fn matcher_index(model: &Model, slots: usize, target: Target) -> usize {
 }
 
 /// One list for each template parameter, one for the return type, and one for each parameter.
-fn matcher_lists(model: &Model, slots: usize, overload: &Overload) -> Vec<Vec<usize>> {
-    let of_type = |ty: Option<&Ty>| {
-        ty.into_iter()
-            .flat_map(Ty::walk)
-            .map(|part| matcher_index(model, slots, part.target))
-            .collect()
+fn add_matcher_lists(
+    model: &Model,
+    slots: usize,
+    overload: &Overload,
+    lists: &mut Sequences<usize>,
+) {
+    let index = |target| matcher_index(model, slots, target);
+    let mut add = |ty: Option<&Ty>, matcher: Option<EnumMatcherId>| {
+        ty.inspect(|ty| ty.visit(&mut |part| lists.items.push(index(part.target))));
+        lists.push(matcher.map(Target::EnumMatcher).map(index));
     };
-    let templates = overload.templates.iter().map(|template| match template.kind {
-        TemplateKind::Enum(_, Some(id)) => {
-            vec![matcher_index(model, slots, Target::EnumMatcher(id))]
+    for template in &overload.templates {
+        match template.kind {
+            TemplateKind::Enum(_, matcher) => add(None, matcher),
+            _ => add(template.constraint(), None),
         }
-        _ => of_type(template.constraint()),
-    });
-    let parameters = overload.parameters.iter().map(|parameter| of_type(Some(&parameter.ty)));
-    templates.chain([of_type(overload.returns.as_ref())]).chain(parameters).collect()
+    }
+    add(overload.returns.as_ref(), None);
+    overload.parameters.iter().for_each(|parameter| add(Some(&parameter.ty), None));
 }
 
 pub fn template_kind(model: &Model, rules: &TableRules, template: &Template) -> Name {
+    static TYPE: LazyLock<Name> = LazyLock::new(|| "Type".into());
+    static NUMBER: LazyLock<Name> = LazyLock::new(|| "Number".into());
     match template.kind {
-        TemplateKind::Type(_) => "Type".into(),
+        TemplateKind::Type(_) => TYPE.clone(),
         TemplateKind::Enum(id, _)
             if rules.template_kinds.iter().flatten().any(|name| *name == *model[id].name) =>
         {
             model[id].name.clone()
         }
-        _ => "Number".into(),
+        _ => NUMBER.clone(),
     }
 }

@@ -5,7 +5,7 @@ use super::hover;
 use super::protocol::{AtPosition, Range};
 use super::session::{Reading, Session};
 use super::symbols::{self, Symbol, is_letter};
-use crate::def::syntax::KEYWORDS;
+use crate::def::syntax::tokens::{KEYWORDS, Token, letter, tokens};
 use crate::def::{Bearer, EnumId, Model, TemplateKind};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
@@ -62,25 +62,16 @@ impl<'a> Before<'a> {
         let here =
             declarations.filter(|span| std::sync::Arc::ptr_eq(span.source(), reading.source));
         let start = here.map(|span| span.range().start).filter(|&start| start < end).max();
-        let (mut before, mut rest) =
-            (Self::default(), text[start.unwrap_or(0)..end].trim_start_matches(is_blank));
-        while let Some(first) = rest.chars().next() {
-            let length = match first {
-                '/' if rest.starts_with("//") => rest.find('\n')?,
-                '/' if rest.starts_with("/*") => rest[2..].find("*/")? + 4,
-                '-' if rest.starts_with("->") => 2,
-                '"' => {
-                    let close = rest[1..].find(['"', '\n']);
-                    before.is_in_string = close.is_none();
-                    close.map_or(rest.len(), |close| close + 2)
-                }
-                _ if is_letter(first) => rest.len() - rest.trim_start_matches(is_letter).len(),
-                _ => first.len_utf8(),
-            };
-            if first != '/' || length == 1 {
-                before.add(&rest[..length]);
+        let (mut before, text) = (Self::default(), &text[start.unwrap_or(0)..end]);
+        for Token { letter, bytes } in tokens(text) {
+            let (is_last, token) = (bytes.end == text.len(), &text[bytes]);
+            match letter {
+                letter::OPEN_COMMENT => return None,
+                letter::COMMENT if is_last && token.starts_with("//") => return None,
+                letter::COMMENT => {}
+                _ => before.add(token),
             }
-            rest = rest[length..].trim_start_matches(is_blank);
+            before.is_in_string = is_last && letter == letter::OPEN_STRING;
         }
         Some(before)
     }
@@ -181,11 +172,6 @@ impl<'a> Before<'a> {
         }
     }
 }
-
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{feff}'
-}
-
 fn words<'a>(words: impl IntoIterator<Item = &'a str>, kind: u8) -> Vec<Value> {
     words.into_iter().map(|word| json!({ "label": word, "kind": kind })).collect()
 }

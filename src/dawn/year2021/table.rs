@@ -39,7 +39,7 @@ fn pack<T: Clone + Eq + Hash>(sequences: &[Vec<T>]) -> (Vec<T>, Vec<usize>) {
         sequences.iter().map(|sequence| Reverse(sequence.len())).zip(0..).collect();
     sort::sort(&mut order);
     let Packed { items, offsets: sorted } =
-        pack::pack(&order.iter().map(|&(_, index)| sequences[index].clone()).collect::<Vec<_>>());
+        pack::pack(&order.iter().map(|&(_, index)| sequences[index].clone()).collect());
     let mut offsets = vec![0; sequences.len()];
     order
         .iter()

@@ -28,21 +28,6 @@ impl Text {
         before.is_empty() || before.ends_with('\n')
     }
 
-    /// `bytes` without the space and comments at their end.
-    pub(super) fn trimmed(&self, bytes: Range<usize>) -> Span {
-        let mut end = bytes.end;
-        let mut comments = self.comments_before(end).iter().rev();
-        loop {
-            end = self.source.text[..end].trim_end_matches(is_space).len();
-            match comments.next() {
-                Some(comment) if comment.end >= end && comment.start >= bytes.start => {
-                    end = comment.start
-                }
-                _ => return self.source.span(bytes.start..end),
-            }
-        }
-    }
-
     fn comments_before(&self, byte: usize) -> &[Range<usize>] {
         &self.comments[..self.comments.partition_point(|comment| comment.start < byte)]
     }

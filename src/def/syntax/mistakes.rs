@@ -1,12 +1,8 @@
 //! Puts syntax errors into plain words.
 
-use super::comments::Text;
-use super::grammar::{Pair, Rule};
-use crate::base::{Diagnostic, Result, Source, Span, limits};
-use std::sync::Arc;
-
-pub const KEYWORDS: [&str; 9] =
-    ["fn", "op", "ctor", "conv", "type", "enum", "match", "import", "implicit"];
+use super::grammar::{Outline, Pair, Rule, conflict_marker};
+use super::tokens::{KEYWORDS, letter};
+use crate::base::{Diagnostic, Span};
 
 /// What should have stood where `rule` matched, if `rule` stands for a mistake.
 fn wanted(rule: Rule) -> Option<&'static str> {
@@ -34,18 +30,16 @@ fn wanted(rule: Rule) -> Option<&'static str> {
 }
 
 /// The first mistake in a prefix or a body. Any later ones only follow from it.
-pub fn first(text: &Text, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
+pub fn first(outline: &Outline, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
     let (rule, wanted, at) = piece.clone().tokens().find_map(|token| match token {
         pest::Token::Start { rule, pos } => Some((rule, wanted(rule)?, pos.pos())),
         pest::Token::End { .. } => None,
     })?;
-    let source = &text.source;
-    let (before, rest) = source.text.split_at(at);
-    let found = source.span(at..at + token_length(rest));
-    if let Some(error) = foreign_text(rest, &found) {
+    let (source, found) = (outline.source, outline.token(at));
+    if let Some(error) = foreign_text(outline.letter(at), &found) {
         return Some(error);
     }
-    let word = found.text();
+    let (before, word) = (&source.text[..found.range().start], found.text());
     let starts_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
     let is_keyword = KEYWORDS.contains(&word);
     let shown = match word {
@@ -57,9 +51,9 @@ pub fn first(text: &Text, piece: &Pair, follows_prefix: bool) -> Option<Diagnost
         ),
     };
     let error = Diagnostic::error(format!("expected {wanted}, found {shown}"));
-    if rest.is_empty() || (starts_line && (is_keyword || word == "@")) {
+    if word.is_empty() || (starts_line && (is_keyword || word == "@")) {
         // The mistake is the piece missing from the earlier line, not the declaration that follows.
-        let end = text.trimmed(0..at).range().end;
+        let end = outline.end_before(at);
         return Some(error.at(&source.span(end..end)));
     }
     let error = error.at(&found);
@@ -71,7 +65,7 @@ pub fn first(text: &Text, piece: &Pair, follows_prefix: bool) -> Option<Diagnost
             if !starts_line
                 && !follows_prefix
                 && before.trim_end().ends_with(')')
-                && is_word(word) =>
+                && outline.letter(at) == Some(letter::NAME) =>
         {
             let arrow = format!("-> {word}");
             replacing(error.help(format!("a return type follows an arrow: `{arrow}`")), &arrow)
@@ -102,83 +96,24 @@ pub fn replacing(error: Diagnostic, text: &str) -> Diagnostic {
 }
 
 /// Mistakes that read the same wherever they stand.
-fn foreign_text(rest: &str, found: &Span) -> Option<Diagnostic> {
-    let error =
-        if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| rest.starts_with(mark)) {
-            return Some(conflict_marker(
-                &found.source().span(found.range().start..found.range().start + 7),
-            ));
-        } else if rest.starts_with("/*") {
-            Diagnostic::error("this `/*` comment is never closed")
-        } else if rest.starts_with('"') && (found.text().len() == 1 || !found.text().ends_with('"'))
-        {
-            Diagnostic::error("this string has no closing `\"` on its line")
-        } else if rest.starts_with('#') {
-            let error = Diagnostic::error("`#` does not start a comment");
-            replacing(error.help("comments start with `//`"), "//")
-        } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
-            Diagnostic::error(format!("`{}` does not start a string", found.text()))
-                .help("strings use a plain `\"`")
-        } else if rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) {
-            Diagnostic::error("this byte is not UTF-8 text").help("save the file as UTF-8")
-        } else {
-            return None;
-        };
-    Some(error.at(found))
-}
-
-fn conflict_marker(marker: &Span) -> Diagnostic {
-    Diagnostic::error(format!("merge conflict marker `{}`", marker.text())).at(marker)
-}
-
-fn is_word(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-}
-
-fn token_length(rest: &str) -> usize {
-    if let Some(string) = rest.strip_prefix('"') {
-        let end = string.find(['"', '\n']).unwrap_or(string.len());
-        return 1 + end + usize::from(string[end..].starts_with('"'));
-    }
-    if is_word(rest) {
-        return rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-    }
-    if rest.starts_with("->") { 2 } else { rest.chars().next().map_or(0, char::len_utf8) }
-}
-
-/// Finds the comments. It refuses deep `<…>`, on which pest would recurse without a limit, and a
-/// merge conflict, whose two sides would give a cascade of errors.
-pub fn scan(source: &Arc<Source>) -> Result<Vec<std::ops::Range<usize>>> {
-    let mut comments = Vec::new();
-    let text = &source.text;
-    let (mut at, mut depth) = (0, 0usize);
-    while let Some(byte) = text.as_bytes().get(at) {
-        at += 1;
-        let past = |end: Option<usize>, width| end.map_or(text.len(), |end| at + end + width);
-        match byte {
-            b'/' if text[at..].starts_with(['/', '*']) => {
-                let end = match text[at..].strip_prefix('*') {
-                    Some(rest) => past(rest.find("*/"), 3),
-                    None => past(text[at..].find('\n'), 0),
-                };
-                comments.push(at - 1..end);
-                at = end;
-            }
-            b'"' => at = past(text[at..].find(['"', '\n']), 1),
-            // Someone's idea of a comment, which the grammar refuses as a whole.
-            b'#' => at = past(text[at..].find('\n'), 0),
-            b'(' | b')' => depth = 0,
-            b'>' => depth = depth.saturating_sub(1),
-            b'<' if text[at..].starts_with("<<<<<< ") => {
-                return Err(conflict_marker(&source.span(at - 1..at + 6)).into());
-            }
-            b'<' if depth == limits::NESTING => {
-                let message = format!("types nest deeper than the limit of {}", limits::NESTING);
-                return Err(Diagnostic::error(message).at(&source.span(at - 1..at)).into());
-            }
-            b'<' => depth += 1,
-            _ => {}
-        }
-    }
-    Ok(comments)
+fn foreign_text(letter: Option<u8>, found: &Span) -> Option<Diagnostic> {
+    let (source, start) = (found.source(), found.range().start);
+    let (rest, first) = (&source.text[start..], source.span(start..start + 1));
+    Some(if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| rest.starts_with(it)) {
+        conflict_marker(source, start)
+    } else if letter == Some(letter::OPEN_COMMENT) {
+        Diagnostic::error("this `/*` comment is never closed").at(&first)
+    } else if letter == Some(letter::OPEN_STRING) {
+        Diagnostic::error("this string has no closing `\"` on its line").at(found)
+    } else if rest.starts_with('#') {
+        let error = Diagnostic::error("`#` does not start a comment").at(&first);
+        replacing(error.help("comments start with `//`"), "//")
+    } else if rest.starts_with(['“', '”', '‘', '’', '\'']) {
+        let error = Diagnostic::error(format!("`{}` does not start a string", found.text()));
+        error.at(found).help("strings use a plain `\"`")
+    } else if rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) {
+        Diagnostic::error("this byte is not UTF-8 text").at(found).help("save the file as UTF-8")
+    } else {
+        return None;
+    })
 }

@@ -6,7 +6,9 @@ mod grammar;
 mod mistakes;
 mod parse;
 mod print;
+pub mod tokens;
 
-pub use mistakes::{KEYWORDS, replacing};
+pub use mistakes::replacing;
 pub use parse::parse;
 pub use print::Joined;
+pub use tokens::KEYWORDS;
