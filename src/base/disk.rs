@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use walkdir::OpenOptions;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
 /// A file `X.expected.Y` is what a compiler made of the test `X`.
@@ -28,8 +29,13 @@ impl<'a> Reader<'a> {
 
     /// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
     pub fn start_of(&mut self, path: &str, expected: usize, most: usize) -> io::Result<&[u8]> {
-        let file = self.folder(paths::parent(path))?.open_file(paths::file_name(path))?;
-        let length = read_start(file, expected, most, &mut self.buffer)?;
+        let length = read_start(self.open(path)?, expected, most, &mut self.buffer)?;
+        Ok(&self.buffer[..length])
+    }
+
+    /// What one read of `most` bytes gives.
+    pub fn head(&mut self, path: &str, most: usize) -> io::Result<&[u8]> {
+        let length = read_once(&mut self.open(path)?, most, &mut self.buffer)?;
         Ok(&self.buffer[..length])
     }
 
@@ -41,6 +47,14 @@ impl<'a> Reader<'a> {
             input_size(metadata.is_file(), metadata.len())?,
             limits::INPUT_BYTES as usize,
         )
+    }
+
+    fn open(&mut self, path: &str) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        // Otherwise a pipe that lies among the files would wait for a writer.
+        #[cfg(unix)]
+        walkdir::os::unix::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        self.folder(paths::parent(path))?.open_file_with(paths::file_name(path), options.read(true))
     }
 
     fn folder(&mut self, folder: &str) -> io::Result<&Dir> {
@@ -80,14 +94,17 @@ fn read_start(
     most: usize,
     buffer: &mut Vec<u8>,
 ) -> io::Result<usize> {
-    let room = (expected + 1).min(most);
-    buffer.resize(room.max(buffer.len()), 0);
-    let length = file.read(&mut buffer[..room])?;
+    let length = read_once(&mut file, (expected + 1).min(most), buffer)?;
     if length == expected {
         return Ok(length);
     }
     buffer.truncate(length);
     Ok(length + file.take((most - length) as u64).read_to_end(buffer)?)
+}
+
+fn read_once(file: &mut File, most: usize, buffer: &mut Vec<u8>) -> io::Result<usize> {
+    buffer.resize(most.max(buffer.len()), 0);
+    file.read(&mut buffer[..most])
 }
 
 /// The files below `root/folder`, as sorted paths from `root`. A missing folder has none.

@@ -4,7 +4,7 @@ use super::text::same_text;
 use super::{Value, memory};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::hash::Hash;
 use std::mem::{forget, replace, take};
 use std::rc::Rc;
@@ -54,7 +54,9 @@ impl<O> Drop for List<'_, O> {
 /// A mutable map with keys of any comparable type. It keeps the order of insertion.
 pub struct Map<'a, O> {
     type_name: &'static str,
+    /// Reached only through [`Self::look`], while the map is in use.
     entries: RefCell<Entries<'a, O>>,
+    looks: Cell<u64>,
 }
 
 /// Most maps hold a sub-template's few arguments, for which a search beats hashing.
@@ -77,15 +79,27 @@ impl<'a, O> Map<'a, O> {
     /// The keys differ, and are at most [`FEW`].
     pub(super) fn of_few(type_name: &'static str, pairs: Vec<[Value<'a, O>; 2]>) -> Rc<Self> {
         memory::acquire(Self::EMPTY_BYTES + pairs.len() * Self::ENTRY_BYTES);
-        Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(pairs)) })
+        Rc::new(Self { type_name, entries: RefCell::new(Entries::Few(pairs)), looks: Cell::new(0) })
+    }
+
+    /// How often anything was asked of it, or done to it.
+    pub(super) fn looks(&self) -> u64 {
+        self.looks.get()
+    }
+
+    #[inline(always)]
+    fn look(&self) -> &RefCell<Entries<'a, O>> {
+        self.looks.update(|looks| looks + 1);
+        &self.entries
     }
 
     pub fn type_name(&self) -> &'static str {
+        self.look();
         self.type_name
     }
 
     pub fn size(&self) -> usize {
-        match &*self.entries.borrow() {
+        match &*self.look().borrow() {
             Entries::Few(pairs) => pairs.len(),
             Entries::Many(table) => table.len(),
         }
@@ -121,7 +135,7 @@ impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
 
     #[inline(always)]
     pub(super) fn position(&self, key: &Value<'a, O>) -> Option<usize> {
-        match &*self.entries.borrow() {
+        match &*self.look().borrow() {
             Entries::Few(pairs) => match key.as_text() {
                 Some(key) => pairs
                     .iter()
@@ -134,7 +148,7 @@ impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
 
     #[inline]
     pub(super) fn value_at(&self, position: usize) -> Ref<'_, Value<'a, O>> {
-        Ref::map(self.entries.borrow(), |entries| match entries {
+        Ref::map(self.look().borrow(), |entries| match entries {
             Entries::Few(pairs) => &pairs[position][1],
             Entries::Many(table) => &table[position],
         })
@@ -142,7 +156,7 @@ impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
 
     /// `key` is not a list or a map: see [`Value::as_key`].
     pub fn put(&self, key: &Value<'a, O>, value: &Value<'a, O>) {
-        let mut entries = self.entries.borrow_mut();
+        let mut entries = self.look().borrow_mut();
         match &mut *entries {
             Entries::Few(pairs) => {
                 if let Some([_, old]) = pairs.iter_mut().find(|[known, _]| known == key) {
@@ -164,7 +178,7 @@ impl<'a, O: Clone + Eq + Hash> Map<'a, O> {
     }
 
     pub fn entries(&self) -> Vec<(Value<'a, O>, Value<'a, O>)> {
-        match &*self.entries.borrow() {
+        match &*self.look().borrow() {
             Entries::Few(pairs) => pairs.iter().cloned().map(Into::into).collect(),
             Entries::Many(table) => {
                 table.iter().map(|(key, value)| (key.clone(), value.clone())).collect()

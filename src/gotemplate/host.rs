@@ -85,6 +85,16 @@ pub trait Host<'a>: Send + Sized {
         args: Args<'_, 'a, Self::Object>,
     ) -> Reply<'a, Self::Object>;
 
+    /// As [`Self::put_usual_field`], for the [call](Self::call) of a function without effects on one object.
+    fn put_usual_result(
+        &mut self,
+        _function: Self::Function,
+        _argument: &Self::Object,
+        _to: &mut Value<'a, Self::Object>,
+    ) -> bool {
+        false
+    }
+
     /// Whether a function changes anything, or reads anything that changes. Such calls are never
     /// skipped or reordered.
     fn is_effect(function: Self::Function) -> bool;

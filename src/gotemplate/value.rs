@@ -101,6 +101,11 @@ impl<'a, O> Value<'a, O> {
         }
     }
 
+    #[inline]
+    pub(super) fn as_map(&self) -> Option<&Map<'a, O>> {
+        if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
     pub fn as_object(&self) -> Option<&O> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }

@@ -113,14 +113,8 @@ impl<'a> Destination<'a> {
     }
 
     pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
-        let Contents { outputs, seen_on_disk, owners, remarks } = contents;
-        let (mut paths, mut unseen) = (Vec::with_capacity(outputs.len()), Vec::new());
-        for (output, is_seen) in outputs.into_iter().zip(seen_on_disk) {
-            match is_seen {
-                true => paths.push(output.path),
-                false => paths.push(unseen.push_mut(output).path.clone()),
-            }
-        }
+        let Contents { outputs: unseen, current: mut paths, owners, remarks } = contents;
+        paths.extend(unseen.iter().map(|output| output.path.clone()));
         // Each body goes as soon as it is compared, or a first run would hold every file twice.
         let update = |reader: &mut Reader, output: Output| -> Result<_> {
             let on_disk = compare::read(reader, &output)?;
@@ -141,6 +135,8 @@ impl<'a> Destination<'a> {
         let (updates, orphans::Leftovers { orphans, unsure, spared, debris }) =
             (Diagnostics::gather(updates)?, leftovers?);
         let updates: Vec<_> = updates.into_iter().flatten().collect();
+        // It only has to merge two sorted runs.
+        paths.sort();
         let mut stale = updates.iter().peekable();
         paths.retain(|path| stale.next_if(|it| it.path == *path).is_none());
         Ok(Comparison {

@@ -148,7 +148,7 @@ impl Search<'_> {
     /// What cannot be read shows no banner, and so is not ours to delete.
     fn template_named_in(&self, path: &str, reader: &mut Reader) -> Option<String> {
         let reach = self.header.reach();
-        let head = reader.start_of(path, reach, reach).ok()?;
+        let head = reader.head(path, reach).ok()?;
         let named = self.header.owner(head);
         if named.is_some() || head.len() < reach {
             return named;

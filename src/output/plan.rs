@@ -30,7 +30,7 @@ impl Output {
 /// An output, and whether the disk is known to hold it. If so, its body is gone.
 pub struct Screened {
     pub output: Output,
-    is_on_disk: bool,
+    pub is_on_disk: bool,
 }
 
 impl From<Output> for Screened {
@@ -76,8 +76,8 @@ pub struct Plan {
 #[derive(Default)]
 pub struct Contents {
     pub outputs: Vec<Output>,
-    /// For each output, whether the disk is already known to hold it.
-    pub seen_on_disk: Vec<bool>,
+    /// The paths of further outputs, which the disk is already known to hold.
+    pub current: Vec<String>,
     pub owners: Owners,
     pub remarks: Vec<Remark>,
 }
@@ -113,7 +113,13 @@ impl Plan {
         if !is_file_name || (!is_plain && joined.contains(char::is_control)) {
             return Err(format!("the output path {path:?} does not name a file"));
         }
-        if paths::parts(&joined).any(|part| part.eq_ignore_ascii_case(".git")) {
+        let starts_git = |dot: usize| {
+            matches!(joined.as_bytes()[..dot], [] | [.., b'/'])
+                && paths::parts(&joined[dot..])
+                    .next()
+                    .is_some_and(|it| it.eq_ignore_ascii_case(".git"))
+        };
+        if memchr::memchr_iter(b'.', joined.as_bytes()).any(starts_git) {
             return Err(format!("the output path `{path}` lies in git's own folder"));
         }
         if cfg!(windows)
@@ -126,7 +132,7 @@ impl Plan {
 
     /// Adds a file, unless `--only` excludes it. The error is one line.
     pub fn add(&self, output: Output) -> Result<(), String> {
-        self.reserve(&output).map(|()| self.insert(output))
+        self.reserve(&output).map(|()| self.insert([output.into()]))
     }
 
     /// The first half of `add`: counts the file towards the limit.
@@ -164,11 +170,10 @@ impl Plan {
     }
 
     /// The second half of `add`, for a stage that renders in parallel but must add in order.
-    pub fn insert(&self, output: impl Into<Screened>) {
-        let screened = output.into();
-        if self.wants(&screened.output.path) {
-            self.outputs.lock().unwrap().push(screened);
-        }
+    pub fn insert(&self, outputs: impl IntoIterator<Item = Screened>) {
+        let (mut all, outputs) = (self.outputs.lock().unwrap(), outputs.into_iter());
+        all.reserve(outputs.size_hint().0);
+        all.extend(outputs.filter(|it| self.wants(&it.output.path)));
     }
 
     pub fn claim(&self, territory: Territory) {
@@ -217,9 +222,13 @@ impl Plan {
             }
             same_path
         });
-        (contents.outputs, contents.seen_on_disk) =
-            outputs.into_iter().map(|it| (it.output, it.is_on_disk)).unzip();
-        check_case_and_folders(&contents.outputs, &mut errors);
+        check_case_and_folders(&outputs, &mut errors);
+        for Screened { output, is_on_disk } in outputs {
+            match is_on_disk {
+                true => contents.current.push(output.path),
+                false => contents.outputs.push(output),
+            }
+        }
         errors.or(contents)
     }
 }
@@ -246,10 +255,10 @@ fn check_shared_path(first: &Output, second: &Output) -> Result<(), Box<Diagnost
 }
 
 /// Paths that differ only in case are one file on macOS and Windows, so they are refused everywhere.
-fn check_case_and_folders(outputs: &[Output], errors: &mut crate::base::Diagnostics) {
+fn check_case_and_folders(outputs: &[Screened], errors: &mut crate::base::Diagnostics) {
     let mut folded = crate::base::HashMap::default();
     folded.reserve(outputs.len());
-    for output in outputs {
+    for Screened { output, .. } in outputs {
         if let Some(other) = folded.insert(output.path.to_lowercase(), output) {
             let error = Diagnostic::error(format!(
                 "`{}` and `{}` are one file on a disk that ignores case",
@@ -261,8 +270,10 @@ fn check_case_and_folders(outputs: &[Output], errors: &mut crate::base::Diagnost
             )));
         }
     }
-    for siblings in outputs.chunk_by(|a, b| paths::parent(&a.path) == paths::parent(&b.path)) {
-        let path = &siblings[0].path;
+    let are_siblings =
+        |a: &Screened, b: &Screened| paths::parent(&a.output.path) == paths::parent(&b.output.path);
+    for siblings in outputs.chunk_by(are_siblings) {
+        let path = &siblings[0].output.path;
         if let Some(file) =
             paths::ancestors(&path.to_lowercase()).find_map(|folder| folded.get(folder))
         {

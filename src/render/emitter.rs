@@ -158,7 +158,7 @@ impl Emitter {
             wrote,
         });
         self.add_subjects();
-        self.written.drain(..).for_each(|output| self.plan.insert(output));
+        self.plan.insert(std::mem::take(&mut self.written));
         self.screened = 0;
         Ok(())
     }
@@ -167,14 +167,18 @@ impl Emitter {
     /// folder names the builtin, and the order of the writes tells the rest.
     fn add_subjects(&mut self) {
         let mut by_hash = HashMap::<&str, Vec<&Subject>>::default();
+        by_hash.reserve(self.given.values().map(Vec::len).sum());
         for (hash, subject) in self.given.values().flatten() {
             by_hash.entry(hash).or_default().push(subject);
         }
         let mut writes = HashMap::<&str, usize>::default();
-        writes.reserve(self.written.len());
-        for Screened { output: Output { path, subject, .. }, .. } in &mut self.written {
+        for Screened { output: Output { path, subject, .. }, is_on_disk } in &mut self.written {
             let mut words = path.rsplit(|c: char| !c.is_ascii_alphanumeric());
             let Some(sharing) = words.find_map(|word| by_hash.get(word)) else { continue };
+            // Of a current test, only a clash with another is ever reported.
+            if *is_on_disk && sharing.len() == 1 {
+                continue;
+            }
             let is_named =
                 |subject: &Subject| path.split('/').any(|part| part == subject.declared_at.text());
             let any_named = sharing.len() > 1 && sharing.iter().any(|subject| is_named(subject));

@@ -68,7 +68,7 @@ pub fn plan(project: &Project, plan: &Plan, job: &Job) -> Result<()> {
     let (mut left_out, mut details) = (0, Vec::new());
     for (&id, outcome) in overloads.iter().zip(outcomes) {
         // In order, because of two overloads that give the same test the later one wins.
-        outcome.outputs.into_iter().for_each(|output| plan.insert(output));
+        plan.insert(outcome.outputs.into_iter().map(Into::into));
         let decl = &language.model[id].decl;
         left_out += usize::from(!outcome.reasons.is_empty());
         details.extend(outcome.reasons.iter().map(|why| format!("{}: {decl}: {why}", decl.name)));

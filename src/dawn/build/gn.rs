@@ -43,7 +43,8 @@ impl<'a> Gn<'a> {
     /// It runs in the checkout, since the `gn` of depot_tools looks for the real one from there.
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.arg("format").current_dir(self.root);
+        // It would start a thread for each core, and formats on one.
+        command.args(["format", "--threads=1"]).current_dir(self.root);
         // Otherwise glibc grows and shrinks gn's heap for each file, which is a third of gn's time.
         command.env("MALLOC_TOP_PAD_", (4 << 20).to_string());
         command

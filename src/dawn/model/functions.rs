@@ -36,18 +36,9 @@ impl<'a> ModelHost<'a> {
             IsTemplateTypeParam => has_type("*sem.TemplateTypeParam"),
             IsType => has_type("*sem.Type"),
 
-            IsAbstract => in_class("abstract", &mut self.classified[0], args),
-            IsDeclarable => in_class("declarable", &mut self.classified[1], args),
-            IsHostShareable => in_class("host_shareable", &mut self.classified[2], args),
-            ElementType | DeepestElementType => args.object(0, "a type", |object| {
-                let (Node::Name(ty, scope), rules) = (object.node, &object.language.0.rules) else {
-                    return None;
-                };
-                Some(object.name(
-                    if function == ElementType { rules.element(ty) } else { rules.innermost(ty) },
-                    scope,
-                ))
-            }),
+            IsAbstract | IsDeclarable | IsHostShareable | ElementType | DeepestElementType => {
+                args.object(0, "a type", |object| self.about_type(function, object, |it| it))
+            }
 
             OverloadNeedsDesktopGLSL => has_tag("desktop_glsl", args),
             OverloadUsesReadWriteStorageTexture => has_tag("readable_storage_texture", args),
@@ -97,6 +88,31 @@ impl<'a> ModelHost<'a> {
                 silent(self.emitter.get_mut().write(args.text(0)?, args.text(1)?.to_owned()))
             }
         }
+    }
+
+    /// What `take` makes of the result, if `object` is a type and `function` is about one.
+    #[inline(always)]
+    pub(super) fn about_type<T>(
+        &mut self,
+        function: Function,
+        object: &Object<'a>,
+        mut take: impl FnMut(Value<'a>) -> T,
+    ) -> Option<T> {
+        let (Node::Name(ty, scope), rules) = (object.node, &object.language.0.rules) else {
+            return None;
+        };
+        let (position, class) = match function {
+            Function::ElementType => return Some(take(object.name(rules.element(ty), scope))),
+            Function::DeepestElementType => {
+                return Some(take(object.name(rules.innermost(ty), scope)));
+            }
+            Function::IsAbstract => (0, "abstract"),
+            Function::IsDeclarable => (1, "declarable"),
+            Function::IsHostShareable => (2, "host_shareable"),
+            _ => return None,
+        };
+        let answer = &mut self.classified.entry((object.language, ty)).or_default()[position];
+        Some(take(Value::Bool(*answer.get_or_insert_with(|| rules.is(class, ty)))))
     }
 
     pub(super) fn call_method(
@@ -159,21 +175,6 @@ fn silent<'a>(done: Result<(), String>) -> Reply<'a> {
 fn name_set<'a>(args: Args<'_, 'a>, position: usize) -> Result<(&'a Model, EnumId), Fault> {
     args.object(position, "the NameSet of an enum", |object| match object.node {
         Node::NameSet(id) => Some((object.model(), id)),
-        _ => None,
-    })
-}
-
-fn in_class<'a>(
-    class: &str,
-    last: &mut Option<(Same<'a, Ty>, bool)>,
-    args: Args<'_, 'a>,
-) -> Reply<'a> {
-    args.object(0, "a type", |object| match object.node {
-        Node::Name(ty, _) => {
-            last.take_if(|(asked, _)| *asked != Same(ty));
-            let ask = || (Same(ty), object.language.0.rules.is(class, ty));
-            Some(last.get_or_insert_with(ask).1.into())
-        }
         _ => None,
     })
 }

@@ -11,7 +11,9 @@ mod tables;
 pub use functions::Function;
 pub use object::{Member, Node, Object, Value};
 
+use crate::base::HashMap;
 use crate::def::Ty;
+use crate::derive::Language;
 use crate::derive::scramble::Scrambler;
 use crate::gotemplate::{Args, Host, Reply, Shape};
 use crate::project::Project;
@@ -24,8 +26,8 @@ pub struct ModelHost<'a> {
     project: &'a Project,
     pub emitter: RefCell<Emitter>,
     scrambler: Scrambler,
-    /// The last question about each class, with its answer. A test asks the same one many times.
-    classified: [Option<(Same<'a, Ty>, bool)>; 3],
+    /// The answers so far about each of three classes. Tests ask the same few questions many times.
+    classified: HashMap<(Same<'a, Language>, &'a Ty), [Option<bool>; 3]>,
 }
 
 impl<'a> ModelHost<'a> {
@@ -34,7 +36,7 @@ impl<'a> ModelHost<'a> {
             project,
             emitter: emitter.into(),
             scrambler: Scrambler::default(),
-            classified: [None; 3],
+            classified: HashMap::default(),
         }
     }
 }
@@ -74,6 +76,22 @@ impl<'a> Host<'a> for ModelHost<'a> {
         args: Args<'_, 'a, Object<'a>>,
     ) -> Reply<'a, Object<'a>> {
         self.call_function(function, args)
+    }
+
+    #[inline(never)]
+    fn put_usual_result(
+        &mut self,
+        function: Function,
+        argument: &Object<'a>,
+        to: &mut Value<'a>,
+    ) -> bool {
+        self.about_type(
+            function,
+            argument,
+            #[inline(always)]
+            |result| to.set(result),
+        )
+        .is_some()
     }
 
     fn is_effect(function: Function) -> bool {

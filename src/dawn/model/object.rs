@@ -54,10 +54,23 @@ impl<T> Hash for Same<'_, T> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Eq)]
 pub struct Object<'a> {
     pub language: Same<'a, Language>,
     pub node: Node<'a>,
+}
+
+impl PartialEq for Object<'_> {
+    /// The kinds that are compared most need no call.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = match (&self.node, &other.node) {
+            (Node::Name(a, Scope::Concrete), Node::Name(b, Scope::Concrete)) => a == b,
+            (Node::Permutation(a), Node::Permutation(b)) => a == b,
+            (a, b) => a == b,
+        };
+        is_same && self.language == other.language
+    }
 }
 
 impl Hash for Object<'_> {

@@ -35,6 +35,9 @@ impl<'a> Object<'a> {
             (&Node::BoundParameter(.., ty), M::Type) => {
                 take(self.at(Node::Name(ty, Scope::Concrete)))
             }
+            (Node::Stages(stages), M::Vertex) => take(stages.has("vertex").into()),
+            (Node::Stages(stages), M::Fragment) => take(stages.has("fragment").into()),
+            (Node::Stages(stages), M::Compute) => take(stages.has("compute").into()),
             (&Node::Permutation(each), M::Overload) => take(self.at(Node::Permuted(each))),
             (Node::Permutation(each) | Node::Permuted(each), _) => {
                 match (member, &each.0.returns) {
@@ -187,9 +190,6 @@ impl<'a> Object<'a> {
                 )
             }
 
-            (Node::Stages(stages), M::Vertex) => stages.has("vertex").into(),
-            (Node::Stages(stages), M::Fragment) => stages.has("fragment").into(),
-            (Node::Stages(stages), M::Compute) => stages.has("compute").into(),
             (Node::Stages(stages), M::List) => Value::list("[]string", stages.iter()),
             _ => return None,
         })

@@ -9,9 +9,11 @@ use crate::gotemplate::syntax::{Builtin, Callee};
 use std::mem::{replace, take};
 
 pub fn body(body: tree::Body) -> Body {
-    let mut compiler = Compiler { code: Vec::new(), free: body.slots, slots: body.slots };
+    let (slots, is_read) = (body.slots, vec![false; body.slots as usize]);
+    let mut compiler = Compiler { code: Vec::new(), free: slots, slots, is_read };
     let code = compiler.apart(body.nodes);
-    Body { code, slots: compiler.slots as usize, is_blank: body.is_blank }
+    let reads_root = compiler.is_read[tree::ROOT_SLOT as usize];
+    Body { code, slots: compiler.slots as usize, reads_root, is_blank: body.is_blank }
 }
 
 /// Instructions whose way out is not known yet.
@@ -22,6 +24,8 @@ struct Compiler {
     /// The lowest temporary slot that is not in use.
     free: Slot,
     slots: Slot,
+    /// For the slot of each variable, whether an instruction reads it.
+    is_read: Vec<bool>,
 }
 
 impl Compiler {
@@ -49,6 +53,11 @@ impl Compiler {
         self.free - count
     }
 
+    fn read(&mut self, variable: Slot) -> Slot {
+        self.is_read[variable as usize] = true;
+        variable
+    }
+
     /// A block as a list of its own.
     fn apart(&mut self, nodes: Block) -> Vec<Instruction> {
         let outer = take(&mut self.code);
@@ -67,7 +76,16 @@ impl Compiler {
     fn node(&mut self, node: Node) {
         let (at, op) = match node {
             Node::Text(text) => (Place::default(), Op::Text(text)),
-            Node::Print(expr) => (expr.at, Op::Print(self.operand(expr))),
+            Node::Print(expr) => {
+                let (at, is_call) = (expr.at, matches!(expr.kind, Kind::Call(..)));
+                let operand = self.operand(expr);
+                if let Some(Op::Render { prints, .. } | Op::RenderPairs { prints, .. }) =
+                    self.code.last_mut().filter(|_| is_call).map(|last| &mut last.op)
+                {
+                    *prints = true;
+                }
+                (at, Op::Print(operand))
+            }
             Node::Discard(expr) => {
                 self.slot(expr);
                 return;
@@ -75,8 +93,16 @@ impl Compiler {
             Node::Choice { arms, otherwise } => return self.choice(arms, otherwise),
             Node::Range { collection, rounds, body, otherwise } => {
                 let (at, collection) = (collection.at, self.slot(collection));
-                let (body, otherwise) = (self.apart(body), self.apart(otherwise));
-                (at, Op::Range(Box::new(Loop { collection, at, rounds, body, otherwise })))
+                self.is_read[rounds.dot as usize] = false;
+                let (body, reads_dot) = (self.apart(body), self.is_read[rounds.dot as usize]);
+                let element = match rounds.element {
+                    Some(variable) if !reads_dot && rounds.key != Some(variable) => {
+                        (variable, None)
+                    }
+                    variable => (rounds.dot, variable),
+                };
+                let otherwise = self.apart(otherwise);
+                (at, Op::Range(Box::new(Loop { collection, at, rounds, element, body, otherwise })))
             }
             Node::Call { name, at, data } => (at, Op::Template { name, data: self.slot(data) }),
             Node::Break => (Place::default(), Op::Break),
@@ -138,7 +164,7 @@ impl Compiler {
     /// Evaluates `expr`, and says where its value lies.
     fn slot(&mut self, Expr { at, kind }: Expr) -> Slot {
         let (to, expr) = match kind {
-            Kind::Load(slot) => return slot,
+            Kind::Load(slot) => return self.read(slot),
             Kind::Store(slot, value) => (slot, *value),
             kind => (self.temporaries(1), Expr { at, kind }),
         };
@@ -181,7 +207,7 @@ impl Compiler {
                 Op::Copy { to, from: Operand::Slot(on) }
             }
             (Callee::Library(_), &[Expr { kind: Kind::String(name), .. }, _]) => {
-                Op::Render { to, callee, name, data: self.slot(args.remove(1)) }
+                Op::Render { to, callee, name, data: self.slot(args.remove(1)), prints: false }
             }
             (Callee::Library(_), [Expr { kind: Kind::String(name), .. }, pairs @ ..])
                 if let Some(keys) = distinct_keys(pairs) =>
@@ -194,7 +220,12 @@ impl Compiler {
                     .skip(1)
                     .for_each(|(value, to)| self.put(value, to));
                 let args = Arguments { slots, are_temporary: true };
-                Op::RenderPairs { to, callee, pairs: Box::new(Pairs { name, keys, args }) }
+                Op::RenderPairs {
+                    to,
+                    callee,
+                    pairs: Box::new(Pairs { name, keys, args }),
+                    prints: false,
+                }
             }
             _ => Op::Call { to, callee, args: self.arguments(args) },
         }
@@ -227,7 +258,7 @@ impl Compiler {
 
     fn arguments(&mut self, args: Vec<Expr>) -> Arguments {
         if let [Expr { kind: Kind::Load(slot), .. }] = args[..] {
-            return Arguments { slots: slot..slot + 1, are_temporary: false };
+            return Arguments { slots: self.read(slot)..slot + 1, are_temporary: false };
         }
         let first = self.temporaries(args.len() as Slot);
         let slots = first..self.free;

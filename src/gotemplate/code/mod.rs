@@ -43,6 +43,8 @@ impl Template {
 pub struct Body {
     pub code: Vec<Instruction>,
     pub slots: usize,
+    /// Whether it reads `$`.
+    pub reads_root: bool,
     /// Holds only white space, and so never replaces an earlier definition.
     pub is_blank: bool,
 }
@@ -119,12 +121,15 @@ pub enum Op {
         callee: Callee,
         name: StringId,
         data: Slot,
+        /// Whether the value is only printed next, so that it can be printed now and left empty.
+        prints: bool,
     },
     /// `callee "name" "key" value …`, with keys that differ. Only the values have been put in their slots.
     RenderPairs {
         to: Slot,
         callee: Callee,
         pairs: Box<Pairs>,
+        prints: bool,
     },
     /// `template "name" data`
     Template {
@@ -154,6 +159,8 @@ pub struct Loop {
     pub collection: Slot,
     pub at: Place,
     pub rounds: Rounds,
+    /// The slots that get each element: that of dot or of a variable, and the other if both are read.
+    pub element: (Slot, Option<Slot>),
     pub body: Vec<Instruction>,
     pub otherwise: Vec<Instruction>,
 }

@@ -1,12 +1,12 @@
-//! Calls functions and templates. Arguments and results are places on the stack.
+//! Calls functions. Arguments and results are places on the stack.
 
 use super::builtins;
 use super::failure::Evaluated;
-use super::machine::{Frame, Machine, STEPS_PER_CALL};
-use crate::gotemplate::code::{Arguments, Operand, Pairs};
+use super::machine::{Frame, Machine};
+use crate::gotemplate::code::{Arguments, Operand};
 use crate::gotemplate::syntax::Callee;
-use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
-use crate::gotemplate::{Args, Fault, Host, Library, Map, Outcome, Symbol, Value};
+use crate::gotemplate::syntax::tree::Place;
+use crate::gotemplate::{Args, Fault, Host, Library, Outcome, Symbol, Value};
 use std::mem::replace;
 use std::ops::Range;
 
@@ -59,7 +59,12 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         match &mut self.library.call(self.host, &mut self.budget, function, args) {
             Ok(Outcome::Value(value)) => self.conclude(frame, at, Ok(value), places, to),
             Err(fault) => self.conclude(frame, at, Err(fault), places, to),
-            Ok(Outcome::Render { name, data }) => self.capture(frame, at, name, data, to),
+            Ok(Outcome::Render { name, data }) => {
+                let number = self.find_template(frame, at, name)?;
+                let data = self.stack.push(replace(data, Value::Nil));
+                let rendered = self.render_template(frame, at, number, data, Some(to));
+                rendered.map(|()| self.stack.pop_to(data))
+            }
             Ok(Outcome::Include(template)) => {
                 self.include(frame, at, template).map(|()| self.stack[to].set("".into()))
             }
@@ -111,109 +116,5 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         let truth = self.stack[start].is_true(self.host);
         self.stack.pop_to(start);
         Ok(truth)
-    }
-
-    /// `callee "name" data`
-    #[inline(never)]
-    pub fn render(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        callee: Callee,
-        name: StringId,
-        data: Slot,
-        to: usize,
-    ) -> Evaluated<()> {
-        if Self::renders(callee)
-            && let Some(number) = self.number_of(frame.unit, name)
-            && let Some(output) = self.memo.recall(number, &self.stack[frame.place(data)])
-        {
-            self.budget.count(STEPS_PER_CALL);
-            self.budget.count_text(output.len());
-            self.stack[to].set(Value::Text(output.clone()));
-            return Ok(());
-        }
-        let args = self.push(frame, &[Operand::String(name), Operand::Slot(data)]);
-        self.call(frame, at, callee, args.clone(), to).map(|()| self.stack.pop_to(args.start))
-    }
-
-    /// `callee "name" "key" value …`
-    #[inline(never)]
-    pub fn render_pairs(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        callee: Callee,
-        Pairs { name, keys, args }: &Pairs,
-        to: usize,
-    ) -> Evaluated<()> {
-        let places = frame.places(args);
-        if !Self::renders(callee) {
-            for (&id, place) in
-                [name].into_iter().chain(keys).zip([0].into_iter().chain((1..).step_by(2)))
-            {
-                self.copy(frame, Operand::String(id), places.start + place);
-            }
-            return self
-                .call(frame, at, callee, places, to)
-                .map(|()| self.drop_arguments(frame, args));
-        }
-        let values = self.stack[places].iter_mut().step_by(2).skip(1);
-        let pairs = keys
-            .iter()
-            .zip(values)
-            .map(|(&key, value)| [frame.unit.text(key).into(), replace(value, Value::Nil)]);
-        let map = Value::Map(Map::of_few(L::MAP_TYPE, pairs.collect()));
-        self.budget.count(STEPS_PER_CALL + keys.len());
-        self.capture(frame, at, frame.unit.text(*name), &map, to)
-    }
-
-    #[inline]
-    fn renders(callee: Callee) -> bool {
-        matches!(callee, Callee::Library(position) if L::renders(L::Function::ALL[usize::from(position)]))
-    }
-
-    /// `template "name" data`
-    #[inline(never)]
-    pub fn print_template(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        name: StringId,
-        data: usize,
-    ) -> Evaluated<()> {
-        if let Some(number) = self.number_of(frame.unit, name)
-            && self.print_remembered(number, data)
-        {
-            return self.check_limits(frame, at);
-        }
-        let data = self.stack[data].clone();
-        self.call_template(frame, at, frame.unit.text(name), &data)
-    }
-
-    #[inline]
-    fn print_remembered(&mut self, template: usize, data: usize) -> bool {
-        let Some(output) = self.memo.recall(template, &self.stack[data]) else { return false };
-        self.out.push_str(output);
-        self.budget.count(STEPS_PER_CALL);
-        self.budget.count_text(output.len());
-        true
-    }
-
-    /// Puts the output of the template `name` in the place `to`.
-    fn capture(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        name: &str,
-        data: &Value<'a, H::Object>,
-        to: usize,
-    ) -> Evaluated<()> {
-        let start = self.out.len();
-        self.call_template(frame, at, name, data)?;
-        self.stack[to].set(Value::copy_text(&self.out[start..]));
-        self.budget.count_text(self.out.len() - start);
-        self.out.truncate(start);
-        self.check_budget(frame, at)
     }
 }

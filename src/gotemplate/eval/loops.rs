@@ -5,7 +5,6 @@ use super::machine::{Frame, Machine, Role};
 use super::run::Flow;
 use super::share::WORTH_SHARING;
 use crate::gotemplate::code::Loop;
-use crate::gotemplate::syntax::tree::Rounds;
 use crate::gotemplate::{Host, Library, Shape, Value};
 use std::hash::Hash;
 
@@ -71,24 +70,24 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
     ) -> Evaluated<Flow> {
         self.budget.count(1);
         self.check_limits(frame, range.at)?;
-        let Rounds { key, element, dot: dot_slot, .. } = range.rounds;
-        let dot = &mut self.stack[frame.place(dot_slot)];
+        let (first, second) = range.element;
+        let element = &mut self.stack[frame.place(first)];
         match (entries, collection) {
-            (Some(entries), _) => dot.copy_from(&entries[position].1),
-            (_, Value::List(list)) => dot.copy_from(&list.items()[position]),
-            (_, Value::Int(_)) => dot.set(position.into()),
-            (_, Value::Byte(_)) => dot.set(Value::Byte(position as u8)),
-            _ => dot.set(collection.item(self.host, position).unwrap_or(Value::Nil)),
+            (Some(entries), _) => element.copy_from(&entries[position].1),
+            (_, Value::List(list)) => element.copy_from(&list.items()[position]),
+            (_, Value::Int(_)) => element.set(position.into()),
+            (_, Value::Byte(_)) => element.set(Value::Byte(position as u8)),
+            _ => element.set(collection.item(self.host, position).unwrap_or(Value::Nil)),
         }
-        match (key, entries) {
+        match (range.rounds.key, entries) {
             (Some(slot), Some(entries)) => {
                 self.stack[frame.place(slot)].copy_from(&entries[position].0)
             }
             (Some(slot), None) => self.stack[frame.place(slot)].set(position.into()),
             (None, _) => {}
         }
-        if let Some(slot) = element {
-            self.stack.copy(frame.place(dot_slot), frame.place(slot));
+        if let Some(slot) = second {
+            self.stack.copy(frame.place(first), frame.place(slot));
         }
         self.run(frame, &range.body)
     }

@@ -6,16 +6,13 @@ use super::stack::Stack;
 use crate::base::{self, Diagnostic, HashMap, Result, Span, names};
 use crate::gotemplate::code::{Arguments, Body, Operand};
 use crate::gotemplate::limits::{self, Budget};
-use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
+use crate::gotemplate::syntax::tree::{DATA_SLOT, Place, ROOT_SLOT, Slot, StringId};
 use crate::gotemplate::{Fault, Host, Library, List, Symbol, Template, Value, Vocabulary};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
-
-/// What finding a template or its remembered output costs.
-pub const STEPS_PER_CALL: usize = 8;
 
 /// Runs `template` on `data` for at most `step_limit` steps, and returns what it prints. The
 /// thread needs [`base::limits::STACK_BYTES`] of stack, and templates must have been parsed with the
@@ -29,7 +26,7 @@ pub fn execute<'a, H: Host<'a>, L: Library<'a, H>>(
 ) -> Result<String> {
     let mut machine = Machine::new(host, new_library, step_limit, Role::Sharing);
     let unit = machine.load(template);
-    match machine.enter(&unit, &template.body, &data) {
+    match machine.enter_with(&unit, &template.body, data) {
         Ok(()) => Ok(machine.out),
         Err(failure) => Err(failure.into_diagnostics()),
     }
@@ -229,65 +226,81 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
         self.unit(main)
     }
 
-    fn enter(
+    fn enter_with(
         &mut self,
         unit: &Unit<'a, H::Object>,
         body: &Body,
-        data: &Value<'a, H::Object>,
+        data: Value<'a, H::Object>,
     ) -> Evaluated<()> {
+        let place = self.stack.push(data);
+        self.enter(unit, body, place).map(|()| self.stack.pop_to(place))
+    }
+
+    /// Runs `body` on the value in the place `data`.
+    #[inline]
+    fn enter(&mut self, unit: &Unit<'a, H::Object>, body: &Body, data: usize) -> Evaluated<()> {
         const SLOTS_PER_STEP: usize = 4;
-        let base = self.stack.grow(body.slots);
-        self.stack[base].copy_from(data);
-        self.stack[base + 1].copy_from(data);
+        let frame = Frame { unit, base: self.stack.grow(body.slots) };
+        self.stack.copy(data, frame.place(DATA_SLOT));
+        if body.reads_root {
+            self.stack.copy(data, frame.place(ROOT_SLOT));
+        }
         self.budget.count(body.slots / SLOTS_PER_STEP);
         self.depth += 1;
-        self.run(&Frame { unit, base }, &body.code)?;
+        self.run(&frame, &body.code)?;
         self.depth -= 1;
-        self.stack.pop_to(base);
+        self.stack.pop_to(frame.base);
         Ok(())
     }
 
+    /// As [`Self::find_template`], for a name that stands in the running template.
     #[inline]
-    pub fn number_of(&self, unit: &Unit<'a, H::Object>, name: StringId) -> Option<usize> {
-        let known = &unit.numbers[name as usize];
-        if known.get().is_none() {
-            known.set(self.definitions.get_index_of(unit.text(name)));
+    pub fn number_of(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        name: StringId,
+    ) -> Evaluated<usize> {
+        let known = &frame.unit.numbers[name as usize];
+        if let Some(number) = known.get() {
+            return Ok(number);
         }
-        known.get()
+        let number = self.find_template(frame, at, frame.unit.text(name))?;
+        known.set(Some(number));
+        Ok(number)
     }
 
-    /// Prints the output of the template `name`.
-    pub fn call_template(
+    /// The number of a definition.
+    #[inline(never)]
+    pub fn find_template(
         &mut self,
         frame: &Frame<'_, 'a, H::Object>,
         at: Place,
         name: &str,
-        data: &Value<'a, H::Object>,
-    ) -> Evaluated<()> {
-        let Some((number, _, definition)) = self.definitions.get_full(name) else {
-            let error = frame.error(at, format!("there is no template named `{name}`"));
-            return Err(error.suggest(name, self.definitions.keys().copied()).into());
-        };
-        self.budget.count(STEPS_PER_CALL);
+    ) -> Evaluated<usize> {
         self.budget.count_text(name.len());
-        if let Some(output) = self.memo.recall(number, data) {
-            self.out.push_str(output);
-            self.budget.count_text(output.len());
-            return self.check_limits(frame, at);
-        }
-        let key = self.memo.keeps(number, data).then(|| data.clone());
-        let (unit, position) = (definition.unit.clone(), definition.position);
-        let (start, effects) = (self.out.len(), self.effects.all);
+        self.definitions.get_index_of(name).ok_or_else(|| {
+            let error = frame.error(at, format!("there is no template named `{name}`"));
+            error.suggest(name, self.definitions.keys().copied()).into()
+        })
+    }
+
+    /// Prints what a definition makes of the value in the place `data`. Says whether it had no effects.
+    pub fn run_template(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        number: usize,
+        data: usize,
+    ) -> Evaluated<bool> {
         self.check_depth(frame, at)?;
-        self.enter(&unit, &unit.template.definitions[position].1, data).map_err(|failure| {
+        let Definition { unit, position } = &self.definitions[number];
+        let ((name, body), unit) = (&unit.template.definitions[*position], unit.clone());
+        let effects = self.effects.all;
+        self.enter(&unit, body, data).map_err(|failure| {
             failure.called_at(frame.span(at), format!("`{name}` is called here"))
         })?;
-        if let Some(key) = key
-            && self.effects.all == effects
-        {
-            self.memo.remember(number, key, &self.out[start..]);
-        }
-        Ok(())
+        Ok(self.effects.all == effects)
     }
 
     /// Loads a template and runs its body, dropping what that prints.
@@ -299,7 +312,7 @@ impl<'h, 'a, H: Host<'a>, L: Library<'a, H>> Machine<'h, 'a, H, L> {
     ) -> Evaluated<()> {
         self.check_depth(frame, at)?;
         let (unit, start) = (self.load(template), self.out.len());
-        self.enter(&unit, &template.body, &Value::Nil).map_err(|failure| {
+        self.enter_with(&unit, &template.body, Value::Nil).map_err(|failure| {
             let label = format!("`{}` is imported here", template.source.path);
             failure.called_at(frame.span(at), label)
         })?;

@@ -12,5 +12,6 @@ mod portable;
 mod run;
 mod share;
 mod stack;
+mod templates;
 
 pub use machine::execute;

@@ -5,12 +5,14 @@
 
 use super::failure::Evaluated;
 use super::machine::{Frame, Machine};
+use super::templates::Rendering;
 use crate::gotemplate::code::{Instruction, Op, Operand};
 use crate::gotemplate::limits::LONGEST_WORD;
 use crate::gotemplate::syntax::tree::{Constant, Place, Slot};
 use crate::gotemplate::syntax::{Builtin, Callee};
 use crate::gotemplate::text::same_text;
 use crate::gotemplate::{Host, Library, Symbol, Value};
+use std::ops::Range;
 
 /// How a list of instructions ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,14 +66,18 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
                     self.drop_arguments(frame, args);
                 }
                 Op::Call { to, callee, args } => {
-                    self.call(frame, *at, *callee, frame.places(args), place(to))?;
+                    if !self.call_usual(*callee, frame.places(args), place(to)) {
+                        self.call(frame, *at, *callee, frame.places(args), place(to))?;
+                    }
                     self.drop_arguments(frame, args);
                 }
-                Op::Render { to, callee, name, data } => {
-                    self.render(frame, *at, *callee, *name, *data, place(to))?;
+                &Op::Render { to, callee, name, data, prints } => {
+                    let rendering = Rendering { at: *at, callee, to: place(&to), prints };
+                    self.render(frame, rendering, name, data)?;
                 }
-                Op::RenderPairs { to, callee, pairs } => {
-                    self.render_pairs(frame, *at, *callee, pairs, place(to))?;
+                &Op::RenderPairs { to, callee, ref pairs, prints } => {
+                    let rendering = Rendering { at: *at, callee, to: place(&to), prints };
+                    self.render_pairs(frame, rendering, pairs)?;
                 }
                 Op::Template { name, data } => {
                     self.print_template(frame, *at, *name, place(data))?
@@ -113,6 +119,22 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
             Operand::String(id) => self.stack[to].set(frame.unit.text(id).into()),
             Operand::Slot(slot) => self.stack.copy(frame.place(slot), to),
         }
+    }
+
+    /// Fails unless the host has a quick answer for one object.
+    #[inline]
+    fn call_usual(&mut self, callee: Callee, args: Range<usize>, to: usize) -> bool {
+        if let (Callee::Host(position), 1) = (callee, args.len())
+            && let Ok([Value::Object(object), result]) =
+                self.stack.get_disjoint_mut([args.start, to])
+        {
+            return self.host.put_usual_result(
+                H::Function::ALL[usize::from(position)],
+                object,
+                result,
+            );
+        }
+        false
     }
 
     #[inline(never)]

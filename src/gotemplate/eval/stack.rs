@@ -31,6 +31,14 @@ impl<'a, O> Stack<'a, O> {
         start
     }
 
+    /// Adds a place with a value, and says where it is.
+    #[inline]
+    pub fn push(&mut self, value: Value<'a, O>) -> usize {
+        let place = self.grow(1);
+        self.values[place].set(value);
+        place
+    }
+
     #[cold]
     #[inline(never)]
     fn make_room(&mut self) {

@@ -236,7 +236,7 @@ impl<'s> Parser<'s> {
     fn range(&mut self, mut action: Action) -> Parsed<Node> {
         let mark = self.scope.mark();
         let assigned_before = replace(&mut self.scope.lowest_assigned, Slot::MAX);
-        let (collection, mut variables) = self.action_pipeline(&mut action, 2);
+        let (mut collection, mut variables) = self.action_pipeline(&mut action, 2);
         let (element, key) = (variables.pop(), variables.pop());
         let dot = self.scope.declare(".");
         let outer_breaks = self.scope.loop_breaks.replace(false);
@@ -247,6 +247,13 @@ impl<'s> Parser<'s> {
         self.scope.leave(dot);
         let otherwise = self.last_branch("range", action.at, stop)?;
         self.scope.leave(mark);
+        // Only the `else` branch would see the whole collection in the loop's own variables.
+        for own in [element, key].into_iter().flatten().filter(|&slot| slot >= mark) {
+            collection = match collection.kind {
+                Kind::Store(slot, value) if slot == own && otherwise.is_empty() => *value,
+                _ => collection,
+            };
+        }
         Ok(Node::Range {
             collection,
             rounds: Rounds { key, element, dot, is_independent },

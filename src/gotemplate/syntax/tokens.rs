@@ -95,12 +95,12 @@ impl<'s> Scanner<'s> {
         // pest keeps every token of what it is given, so it is given a bounded window.
         let window = &text[start..text.floor_char_boundary(start + limits::ACTION_BYTES)];
         let mut tokens = Vec::new();
-        let (mut follows_space, mut is_comment) = (false, false);
+        let mut is_comment = false;
         for pair in Grammar::parse(Rule::action, window).into_iter().flatten() {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             let end = start + span.end();
             match rule {
-                Rule::trim_before | Rule::space => follows_space = true,
+                Rule::trim_before => {}
                 Rule::comment => is_comment = true,
                 Rule::open_comment => return Err(self.unclosed("this comment has no `*/`").into()),
                 Rule::end | Rule::trim_after => {
@@ -113,8 +113,8 @@ impl<'s> Scanner<'s> {
                 }
                 _ => {
                     let at = Place::new(start + span.start(), end);
+                    let follows_space = window[..span.start()].ends_with(BLANKS);
                     tokens.push(Token { rule, at, follows_space });
-                    follows_space = false;
                 }
             }
         }

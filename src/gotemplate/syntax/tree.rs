@@ -42,8 +42,9 @@ pub type Slot = u32;
 /// A position in [`File::strings`].
 pub type StringId = u32;
 
-/// The first value of dot. It and the next slot, `$`, start as the template's argument.
+/// The first value of dot, and `$`. Both start as the template's argument.
 pub const DATA_SLOT: Slot = 0;
+pub const ROOT_SLOT: Slot = 1;
 
 pub struct Body {
     pub nodes: Block,

@@ -1,0 +1,194 @@
+//! Calls templates, unless their output is [remembered](super::memo).
+//!
+//! An output goes to the place `to` as a value, or is printed if there is none.
+
+use super::failure::Evaluated;
+use super::machine::{Frame, Machine};
+use crate::gotemplate::code::{Operand, Pairs};
+use crate::gotemplate::syntax::Callee;
+use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
+use crate::gotemplate::{Host, Library, Map, Symbol, Text, Value};
+
+/// What finding a template or its remembered output costs.
+const STEPS_PER_CALL: usize = 8;
+
+/// An instruction that calls a function with a template's name.
+#[derive(Clone, Copy)]
+pub struct Rendering {
+    pub at: Place,
+    pub callee: Callee,
+    pub to: usize,
+    pub prints: bool,
+}
+
+impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
+    /// `callee "name" data`
+    #[inline(never)]
+    pub fn render(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        Rendering { at, callee, to, prints }: Rendering,
+        name: StringId,
+        data: Slot,
+    ) -> Evaluated<()> {
+        if !Self::renders(callee) {
+            let args = self.push(frame, &[Operand::String(name), Operand::Slot(data)]);
+            let called = self.call(frame, at, callee, args.clone(), to);
+            return called.map(|()| self.stack.pop_to(args.start));
+        }
+        let (number, to) = (self.number_of(frame, at, name)?, self.destination(to, prints));
+        self.render_template(frame, at, number, frame.place(data), to)
+    }
+
+    /// `callee "name" "key" value …`
+    #[inline(never)]
+    pub fn render_pairs(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        Rendering { at, callee, to, prints }: Rendering,
+        pairs: &Pairs,
+    ) -> Evaluated<()> {
+        let Pairs { name, keys, args } = pairs;
+        let places = frame.places(args);
+        if !Self::renders(callee) {
+            let names = [0].into_iter().chain((1..).step_by(2));
+            for (&id, place) in [name].into_iter().chain(keys).zip(names) {
+                self.copy(frame, Operand::String(id), places.start + place);
+            }
+            let called = self.call(frame, at, callee, places, to);
+            return called.map(|()| self.drop_arguments(frame, args));
+        }
+        let (number, to) = (self.number_of(frame, at, *name)?, self.destination(to, prints));
+        self.budget.count(2 * STEPS_PER_CALL + keys.len());
+        let value = |at: usize| &self.stack[places.start + 2 * (at + 1)];
+        let values = (0..keys.len()).map(value);
+        if let Some(output) = self.memo.recall_pairs(pairs, values.clone()) {
+            self.deliver(frame, at, output.clone(), to)?;
+        } else {
+            let entries = keys
+                .iter()
+                .zip(values)
+                .map(|(&key, value)| [frame.unit.text(key).into(), value.clone()]);
+            let map = Value::Map(Map::of_few(L::MAP_TYPE, entries.collect()));
+            self.run_on_pairs(frame, at, number, pairs, map, to)?;
+        }
+        self.drop_arguments(frame, args);
+        Ok(())
+    }
+
+    fn run_on_pairs(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        number: usize,
+        pairs: &Pairs,
+        map: Value<'a, H::Object>,
+        to: Option<usize>,
+    ) -> Evaluated<()> {
+        let (values, start) = (frame.places(&pairs.args).skip(2).step_by(2), self.out.len());
+        let looks = |stack: &[Value<'a, H::Object>]| -> u64 {
+            values.clone().filter_map(|place| stack[place].as_map()).map(Map::looks).sum()
+        };
+        let (looks_before, data) = (looks(&self.stack), self.stack.push(map));
+        let is_pure = self.run_template(frame, at, number, data)?;
+        self.stack.pop_to(data);
+        if is_pure && looks(&self.stack) == looks_before {
+            let values = values.map(|place| &self.stack[place]);
+            self.memo.remember_pairs(pairs, values, &self.out[start..]);
+        }
+        self.capture(frame, at, start, to)
+    }
+
+    #[inline]
+    fn renders(callee: Callee) -> bool {
+        matches!(callee, Callee::Library(position) if L::renders(L::Function::ALL[usize::from(position)]))
+    }
+
+    /// An output that is printed at once leaves an empty value.
+    #[inline]
+    fn destination(&mut self, to: usize, prints: bool) -> Option<usize> {
+        if prints {
+            self.stack[to].set("".into());
+        }
+        Some(to).filter(|_| !prints)
+    }
+
+    /// `template "name" data`
+    #[inline(never)]
+    pub fn print_template(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        name: StringId,
+        data: usize,
+    ) -> Evaluated<()> {
+        let number = self.number_of(frame, at, name)?;
+        self.render_template(frame, at, number, data, None)
+    }
+
+    #[inline(always)]
+    pub fn render_template(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        number: usize,
+        data: usize,
+        to: Option<usize>,
+    ) -> Evaluated<()> {
+        self.budget.count(STEPS_PER_CALL);
+        match self.memo.recall(number, &self.stack[data]) {
+            Some(output) => self.deliver(frame, at, output.clone(), to),
+            None => self.run_and_remember(frame, at, number, data, to),
+        }
+    }
+
+    #[inline(never)]
+    fn run_and_remember(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        number: usize,
+        data: usize,
+        to: Option<usize>,
+    ) -> Evaluated<()> {
+        let start = self.out.len();
+        if self.run_template(frame, at, number, data)? && self.memo.keeps(number, &self.stack[data])
+        {
+            self.memo.remember(number, self.stack[data].clone(), &self.out[start..]);
+        }
+        self.capture(frame, at, start, to)
+    }
+
+    /// Hands over what has been printed from `start` on.
+    fn capture(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        start: usize,
+        to: Option<usize>,
+    ) -> Evaluated<()> {
+        if to.is_some() {
+            let output = Text::copy(&self.out[start..]);
+            self.out.truncate(start);
+            self.deliver(frame, at, output, to)?;
+        }
+        self.check_budget(frame, at)
+    }
+
+    #[inline(always)]
+    fn deliver(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        output: Text<'a>,
+        to: Option<usize>,
+    ) -> Evaluated<()> {
+        self.budget.count_text(output.len());
+        let Some(to) = to else {
+            self.out.push_str(&output);
+            return self.check_limits(frame, at);
+        };
+        self.stack[to].set(Value::Text(output));
+        Ok(())
+    }
+}
