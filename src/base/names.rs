@@ -3,10 +3,14 @@
 /// `texture_2d_array` becomes `Texture2DArray`, as in Tint's identifiers.
 pub fn pascal_case(name: &str) -> String {
     let mut pascal = String::with_capacity(name.len());
-    for word in name.split(['_', ' ']).flat_map(|word| word.split_inclusive(char::is_numeric)) {
-        let mut letters = word.chars();
-        pascal.extend(letters.next().into_iter().flat_map(char::to_uppercase));
-        pascal.push_str(letters.as_str());
+    let mut starts_word = true;
+    for letter in name.chars() {
+        match letter {
+            '_' | ' ' => {}
+            _ if starts_word => pascal.extend(letter.to_uppercase()),
+            _ => pascal.push(letter),
+        }
+        starts_word = matches!(letter, '_' | ' ') || letter.is_numeric();
     }
     pascal
 }

@@ -2,9 +2,8 @@
 
 use super::signature;
 use crate::base::{Diagnostic, Result};
-use crate::def::syntax::Joined;
 use crate::def::*;
-use crate::rules::{Call, Rules};
+use crate::rules::{Call, Rules, Selector, StageLimit};
 
 pub struct Permutation {
     pub overload: OverloadId,
@@ -53,6 +52,15 @@ pub struct Permuter<'a> {
     in_use: Vec<bool>,
 }
 
+/// The rules that may apply to one overload, going by its names.
+struct Judges<'a> {
+    /// With their indices.
+    drop: Vec<(usize, &'a Selector)>,
+    stages: Vec<&'a StageLimit>,
+    /// For each explicit template parameter, whether signatures show it.
+    shown: Vec<bool>,
+}
+
 impl<'a> Permuter<'a> {
     pub fn new(model: &'a Model, rules: &'a Rules, pool: &'a TypePool, id: OverloadId) -> Self {
         Self { model, rules, pool, id, overload: &model[id], in_use: model[id].templates_in_use() }
@@ -80,11 +88,32 @@ impl<'a> Permuter<'a> {
     pub fn run(&self) -> Result<Permutations> {
         let mut found = Permutations::default();
         let mut bindings = vec![Ty::number(0); self.overload.templates.len()];
-        self.bind(&binding_order(self.overload), &mut bindings, &mut found)?;
+        self.bind(&self.judges(), &binding_order(self.overload), &mut bindings, &mut found)?;
         Ok(found)
     }
 
-    fn bind(&self, unbound: &[usize], bindings: &mut [Ty], found: &mut Permutations) -> Result<()> {
+    fn judges(&self) -> Judges<'a> {
+        let may_apply = |when: &Selector| when.matches_names(self.overload);
+        let drop = self.rules.drop.iter().map(|rule| &rule.body.when).enumerate();
+        let stages = self.rules.stages.iter().map(|rule| &rule.body);
+        // Dawn leaves explicit numbers out of the signature, which works while they have one value.
+        let is_shown = |template: &Template| {
+            !matches!(template.kind, TemplateKind::Number) || self.numbers(template).len() > 1
+        };
+        Judges {
+            drop: drop.filter(|(_, when)| may_apply(when)).collect(),
+            stages: stages.filter(|limit| may_apply(&limit.when)).collect(),
+            shown: self.overload.explicit_templates().iter().map(is_shown).collect(),
+        }
+    }
+
+    fn bind(
+        &self,
+        judges: &Judges,
+        unbound: &[usize],
+        bindings: &mut [Ty],
+        found: &mut Permutations,
+    ) -> Result<()> {
         let [index, rest @ ..] = unbound else {
             let choices: Vec<_> = self
                 .overload
@@ -99,7 +128,7 @@ impl<'a> Permuter<'a> {
                 .flat_map(|ty| self.choices(ty, bindings, 2))
                 .collect::<Vec<_>>();
             combinations(&choices)
-                .for_each(|parameters| self.judge(bindings, parameters, &returns, found));
+                .for_each(|parameters| self.judge(judges, bindings, parameters, &returns, found));
             return Ok(());
         };
         let template = &self.overload.templates[*index];
@@ -119,7 +148,7 @@ impl<'a> Permuter<'a> {
         }
         for value in values.into_iter().take(if self.in_use[*index] { usize::MAX } else { 1 }) {
             bindings[*index] = value;
-            self.bind(rest, bindings, found)?;
+            self.bind(judges, rest, bindings, found)?;
         }
         Ok(())
     }
@@ -206,6 +235,7 @@ impl<'a> Permuter<'a> {
 
     fn judge(
         &self,
+        judges: &Judges,
         bindings: &[Ty],
         parameters: Vec<Ty>,
         return_choices: &[Ty],
@@ -214,24 +244,24 @@ impl<'a> Permuter<'a> {
         let (overload, rules) = (self.overload, self.rules);
         let returns = return_choices.first().cloned();
         let call = Call::bound(overload, &parameters, returns.as_ref());
-        let dropped_by = rules.drop.iter().position(|rule| rule.body.when.matches(call, rules));
-        let limits = rules.stages.iter().filter(|rule| rule.body.when.matches(call, rules));
-        let stages = limits.fold(overload.stages.clone(), |stages, rule| {
-            stages.filter(|stage| rule.body.only.iter().any(|name| name == stage))
+        let applies = |when: &Selector| when.matches_types(call, rules);
+        let dropped_by = judges.drop.iter().find(|(_, when)| applies(when)).map(|(rule, _)| *rule);
+        let limits = judges.stages.iter().filter(|limit| applies(&limit.when));
+        let stages = limits.fold(overload.stages.clone(), |stages, limit| {
+            stages.filter(|stage| limit.only.iter().any(|name| name == stage))
         });
 
-        // Dawn leaves explicit numbers out of the signature, which works while they have one value.
-        let shown = overload.explicit_templates().iter().zip(bindings).filter(|(template, _)| {
-            !matches!(template.kind, TemplateKind::Number) || self.numbers(template).len() > 1
-        });
-        let shown: Vec<_> =
-            shown.map(|(template, value)| format!("{}: {value}", template.name)).collect();
-        let text = signature::text(
-            overload,
-            &Joined("<", &shown, ">").to_string(),
-            parameters.iter(),
-            returns.as_ref(),
-        );
+        let (explicit, mut shown) = (overload.templates.iter().zip(bindings), String::new());
+        for ((template, value), _) in explicit.zip(&judges.shown).filter(|(_, shown)| **shown) {
+            shown.extend([
+                if shown.is_empty() { "<" } else { ", " },
+                &template.name,
+                ": ",
+                &value.text,
+            ]);
+        }
+        shown += if shown.is_empty() { "" } else { ">" };
+        let text = signature::text(overload, &shown, parameters.iter(), returns.as_ref());
         let (hash, signature) = (signature::hash(&text).into(), text.into());
         let permutation = Permutation {
             overload: self.id,

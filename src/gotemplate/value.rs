@@ -276,6 +276,9 @@ impl<O: PartialEq> Value<'_, O> {
             (Self::Complex(a, i), Self::Complex(b, j)) => {
                 (a.to_bits(), i.to_bits()) == (b.to_bits(), j.to_bits())
             }
+            (Self::List(a), Self::List(b)) if a.items().is_empty() && b.items().is_empty() => {
+                a.type_name() == b.type_name()
+            }
             (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b),
             (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
             _ => false,

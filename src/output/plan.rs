@@ -3,7 +3,7 @@
 use super::header::Header;
 use super::ownership::{Owners, Run, Territory};
 use crate::base::disk::Reader;
-use crate::base::{Diagnostic, Result, Span, limits, parallel, paths};
+use crate::base::{Diagnostic, Result, Span, limits, paths};
 use globset::GlobSet;
 use std::io;
 use std::path::PathBuf;
@@ -171,9 +171,11 @@ impl Plan {
 
     /// The second half of `add`, for a stage that renders in parallel but must add in order.
     pub fn insert(&self, outputs: impl IntoIterator<Item = Screened>) {
-        let (mut all, outputs) = (self.outputs.lock().unwrap(), outputs.into_iter());
-        all.reserve(outputs.size_hint().0);
-        all.extend(outputs.filter(|it| self.wants(&it.output.path)));
+        let mut outputs = Vec::from_iter(outputs);
+        outputs.retain(|it| self.wants(&it.output.path));
+        // While other threads have work, so that the last sort only has to merge.
+        sort(&mut outputs);
+        self.outputs.lock().unwrap().append(&mut outputs);
     }
 
     pub fn claim(&self, territory: Territory) {
@@ -204,13 +206,7 @@ impl Plan {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
         let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
-        let sort = |outputs: &mut [Screened]| {
-            outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
-                a.path.cmp(&b.path).then_with(|| a.header.template.cmp(&b.header.template))
-            })
-        };
-        // The last sort only has to merge what the others have left.
-        parallel::map(outputs.chunks_mut(2048), sort);
+
         sort(&mut outputs);
         let mut errors = crate::base::Diagnostics::default();
         outputs.dedup_by(|later, kept| {
@@ -231,6 +227,13 @@ impl Plan {
         }
         errors.or(contents)
     }
+}
+
+/// Outputs of one template on one path keep their order.
+fn sort(outputs: &mut [Screened]) {
+    outputs.sort_by(|Screened { output: a, .. }, Screened { output: b, .. }| {
+        a.path.cmp(&b.path).then_with(|| a.header.template.cmp(&b.header.template))
+    });
 }
 
 /// Overloads may overlap, and then both give the same test: as in Dawn, the later one writes it.

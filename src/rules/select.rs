@@ -52,11 +52,14 @@ impl<'a> Call<'a> {
 
 impl Selector {
     pub fn matches(&self, call: Call, rules: &Rules) -> bool {
-        self.matches_names(call.overload)
-            && self
-                .parameter
-                .as_ref()
-                .is_none_or(|pattern| call.parameters().any(|ty| pattern.matches(ty, rules)))
+        self.matches_names(call.overload) && self.matches_types(call, rules)
+    }
+
+    /// Whether the conditions hold that are about types.
+    pub fn matches_types(&self, call: Call, rules: &Rules) -> bool {
+        self.parameter
+            .as_ref()
+            .is_none_or(|pattern| call.parameters().any(|ty| pattern.matches(ty, rules)))
             && self.contains.as_ref().is_none_or(|pattern| {
                 call.parameters().any(|ty| ty.any(&|ty| pattern.matches(ty, rules)))
             })

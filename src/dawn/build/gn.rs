@@ -45,8 +45,9 @@ impl<'a> Gn<'a> {
         let mut command = Command::new(&self.program);
         // It would start a thread for each core, and formats on one.
         command.args(["format", "--threads=1"]).current_dir(self.root);
-        // Otherwise glibc grows and shrinks gn's heap for each file, which is a third of gn's time.
-        command.env("MALLOC_TOP_PAD_", (4 << 20).to_string());
+        // Otherwise glibc grows, tidies and shrinks gn's heap for each file, which is half of gn's time.
+        command
+            .env("GLIBC_TUNABLES", "glibc.malloc.top_pad=4194304:glibc.malloc.tcache_count=2000");
         command
     }
 

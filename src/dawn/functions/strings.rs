@@ -26,7 +26,9 @@ pub fn title(text: &str) -> String {
         };
         shown
     };
-    text.chars().map(capitalise).collect()
+    let mut title = String::with_capacity(text.len());
+    title.extend(text.chars().map(capitalise));
+    title
 }
 
 /// Drops the characters of `cutset` from one end.

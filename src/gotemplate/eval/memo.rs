@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::hash::Hash;
 
 const LONGEST_KEY: usize = 256;
-const LONGEST_OUTPUT: usize = 4 << 10;
+pub const LONGEST_OUTPUT: usize = 4 << 10;
 const MOST_BYTES: usize = 8 << 20;
 const MOST_ENTRIES: usize = 100_000;
 /// Of one template. An object that comes again mostly does so soon, and a small table stays in the cache.
@@ -75,7 +75,7 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
         found.inspect(|_| outputs.hits.update(|hits| hits + 1))
     }
 
-    pub fn remember(&mut self, template: usize, data: Value<'a, O>, output: &str) {
+    pub fn remember(&mut self, template: usize, data: Value<'a, O>, output: &Text<'a>) {
         if self.bytes > MOST_BYTES || self.entries == MOST_ENTRIES {
             *self = Self::new(self.templates.len());
         }
@@ -83,7 +83,7 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
         if output.len() <= LONGEST_OUTPUT {
             self.bytes += output.len();
             self.entries += 1;
-            let (outputs, output) = (&mut self.templates[template], Text::copy(output));
+            let (outputs, output) = (&mut self.templates[template], output.clone());
             match data {
                 Value::Object(object) => {
                     if outputs.by_object.len() == MOST_OBJECTS {
@@ -120,7 +120,7 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
         &mut self,
         pairs: &Pairs,
         values: impl Iterator<Item = &'v Value<'a, O>> + Clone,
-        output: &str,
+        output: &Text<'a>,
     ) where
         Self: 'v,
     {
@@ -136,7 +136,7 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
             let latest = self.latest_calls.entry(pairs).or_insert_with(none);
             latest.values.clear();
             latest.values.extend(values.map(|value| is_key(value).then(|| value.clone())));
-            latest.output = Text::copy(output);
+            latest.output = output.clone();
         }
     }
 }
@@ -144,7 +144,8 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
 #[inline]
 fn is_key<O>(value: &Value<O>) -> bool {
     match value {
-        Value::List(_) | Value::Map(_) => false,
+        Value::List(list) => list.items().is_empty(),
+        Value::Map(_) => false,
         Value::Text(text) => text.len() <= LONGEST_KEY,
         _ => true,
     }

@@ -4,6 +4,7 @@
 
 use super::failure::Evaluated;
 use super::machine::{Frame, Machine};
+use super::memo::LONGEST_OUTPUT;
 use crate::gotemplate::code::{Operand, Pairs};
 use crate::gotemplate::syntax::Callee;
 use crate::gotemplate::syntax::tree::{Place, Slot, StringId};
@@ -92,11 +93,14 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         let (looks_before, data) = (looks(&self.stack), self.stack.push(map));
         let is_pure = self.run_template(frame, at, number, data)?;
         self.stack.pop_to(data);
-        if is_pure && looks(&self.stack) == looks_before {
-            let values = values.map(|place| &self.stack[place]);
-            self.memo.remember_pairs(pairs, values, &self.out[start..]);
+        let is_repeatable = is_pure && looks(&self.stack) == looks_before;
+        if let Some(output) = self.output_from(start, to, is_repeatable) {
+            if is_repeatable {
+                self.memo.remember_pairs(pairs, values.map(|place| &self.stack[place]), &output);
+            }
+            self.deliver(frame, at, output, to)?;
         }
-        self.capture(frame, at, start, to)
+        self.check_budget(frame, at)
     }
 
     #[inline]
@@ -152,27 +156,23 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         to: Option<usize>,
     ) -> Evaluated<()> {
         let start = self.out.len();
-        if self.run_template(frame, at, number, data)? && self.memo.keeps(number, &self.stack[data])
-        {
-            self.memo.remember(number, self.stack[data].clone(), &self.out[start..]);
-        }
-        self.capture(frame, at, start, to)
-    }
-
-    /// Hands over what has been printed from `start` on.
-    fn capture(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        start: usize,
-        to: Option<usize>,
-    ) -> Evaluated<()> {
-        if to.is_some() {
-            let output = Text::copy(&self.out[start..]);
-            self.out.truncate(start);
+        let is_kept = self.run_template(frame, at, number, data)?
+            && self.memo.keeps(number, &self.stack[data]);
+        if let Some(output) = self.output_from(start, to, is_kept) {
+            if is_kept {
+                self.memo.remember(number, self.stack[data].clone(), &output);
+            }
             self.deliver(frame, at, output, to)?;
         }
         self.check_budget(frame, at)
+    }
+
+    /// Takes back what has been printed from `start` on, unless nobody wants it as a value.
+    fn output_from(&mut self, start: usize, to: Option<usize>, is_kept: bool) -> Option<Text<'a>> {
+        let is_wanted = to.is_some() || (is_kept && self.out.len() - start <= LONGEST_OUTPUT);
+        let output = is_wanted.then(|| Text::copy(&self.out[start..]))?;
+        self.out.truncate(start);
+        Some(output)
     }
 
     #[inline(always)]

@@ -13,6 +13,9 @@ impl<'a, O: Clone + Eq + Hash> Value<'a, O> {
             Self::Text(text) => out.push_str(text),
             Self::Int(digit @ 0..=9) => out.push(char::from(b'0' + *digit as u8)),
             Self::Int(number) => _ = write!(out, "{number}"),
+            Self::Float(whole @ 1.0..1e6) if whole.fract() == 0.0 => {
+                _ = write!(out, "{}", *whole as u32)
+            }
             Self::Object(object) if host.prints_itself(object) => host.print(object, out),
             _ => format_value(host, &Spec::plain(), self, 0, out)?,
         }

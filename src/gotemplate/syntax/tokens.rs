@@ -5,6 +5,7 @@ use crate::base::{Diagnostic, Source};
 use crate::gotemplate::limits;
 use memchr::memmem::Finder;
 use pest::Parser;
+use pest::iterators::Pair;
 use std::sync::{Arc, LazyLock};
 
 #[derive(pest_derive::Parser)]
@@ -96,7 +97,8 @@ impl<'s> Scanner<'s> {
         let window = &text[start..text.floor_char_boundary(start + limits::ACTION_BYTES)];
         let mut tokens = Vec::new();
         let mut is_comment = false;
-        for pair in Grammar::parse(Rule::action, window).into_iter().flatten() {
+        let action = Grammar::parse(Rule::action, window).into_iter().flatten();
+        for pair in action.flat_map(Pair::into_inner) {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             let end = start + span.end();
             match rule {
