@@ -1,6 +1,6 @@
 //! The resolved declarations of one language. Entities sit in vectors and refer to each other by id.
 
-use super::{OwnAttributes, Stages, Target, Ty};
+use super::{OwnAttributes, Stages, Target, Ty, TypePool};
 use crate::base::{HashMap, HashSet, Source, Span};
 use crate::def::syntax::ast;
 use std::ops::Index;
@@ -31,6 +31,8 @@ pub struct Model {
     pub left_out: Vec<Span>,
     /// The words in them.
     doubted: HashSet<String>,
+    /// The types of the declarations, and those made from them since.
+    pub pool: TypePool,
 }
 
 macro_rules! ids {
@@ -244,12 +246,12 @@ impl Model {
 
     /// A use of a type that has no template parameters.
     pub fn plain_type(&self, id: TypeId) -> Ty {
-        Ty::new(self[id].name.clone(), Target::Type(id), Vec::new())
+        self.pool.get(&self[id].name, Target::Type(id), &[])
     }
 
     /// A use of an enum entry.
     pub fn entry(&self, id: EnumId, index: u32) -> Ty {
-        Ty::new(self[id].entries[index as usize].name.clone(), Target::Entry(id, index), Vec::new())
+        self.pool.get(&self[id].entries[index as usize].name, Target::Entry(id, index), &[])
     }
 }
 

@@ -21,7 +21,6 @@ pub struct Resolver<'v> {
     pub broken_types: HashSet<TypeId>,
     /// A missing import may have declared any name.
     lost_an_import: bool,
-    pool: TypePool,
 }
 
 /// The template parameters in scope, by index. `None` is broken or not declared yet.
@@ -68,7 +67,6 @@ impl<'v> Resolver<'v> {
             intrinsics: HashMap::default(),
             complete_types: HashSet::default(),
             broken_types: HashSet::default(),
-            pool: TypePool::default(),
         }
     }
 
@@ -218,8 +216,8 @@ impl<'v> Resolver<'v> {
         }
         let arguments = arguments.into_iter().collect::<Option<Vec<_>>>().filter(|_| fits)?;
         Some(match target {
-            Target::Number(number) => self.pool.number(number),
-            _ => self.pool.get(name, target, &arguments),
+            Target::Number(number) => self.model.pool.number(number),
+            _ => self.model.pool.get(name, target, &arguments),
         })
     }
 

@@ -4,7 +4,7 @@ use super::aliases::Aliases;
 use super::permute::{Permutation, Permutations, Permuter, TYPE_NAMES, largest_type};
 use super::table::Table;
 use crate::base::{Diagnostic, Result, limits};
-use crate::def::{Group, Intrinsic, Model, OverloadId, Ty, TypePool};
+use crate::def::{Group, Intrinsic, Model, OverloadId, Ty};
 use crate::output::plan::Subject;
 use crate::rules::{self, Call, Rule, Rules};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,7 +18,6 @@ pub struct Language {
     table: OnceLock<Table>,
     permutations: Vec<OnceLock<Result<Permutations>>>,
     permuted: AtomicU64,
-    types: TypePool,
 }
 
 impl Language {
@@ -32,7 +31,6 @@ impl Language {
             table: OnceLock::new(),
             permutations,
             permuted: 0.into(),
-            types: TypePool::default(),
         }
     }
 
@@ -52,7 +50,7 @@ impl Language {
     /// Counts first, and refuses to enumerate past the limits.
     pub fn permutations(&self, id: OverloadId) -> Result<&Permutations> {
         let permutations = self.permutations[id.0 as usize].get_or_init(|| {
-            let permuter = Permuter::new(&self.model, &self.rules, &self.types, id);
+            let permuter = Permuter::new(&self.model, &self.rules, id);
             let count = permuter.count();
             let before = self
                 .permuted
@@ -66,7 +64,7 @@ impl Language {
     /// Refuses at once if permuting all of `overloads` would pass the limits.
     pub fn check_counts(&self, overloads: impl IntoIterator<Item = OverloadId>) -> Result<()> {
         overloads.into_iter().try_fold(0, |before, id| {
-            let count = Permuter::new(&self.model, &self.rules, &self.types, id).count();
+            let count = Permuter::new(&self.model, &self.rules, id).count();
             self.check_count(id, count, before).map(|()| before + count)
         })?;
         Ok(())

@@ -45,7 +45,6 @@ impl Permutations {
 pub struct Permuter<'a> {
     model: &'a Model,
     rules: &'a Rules,
-    pool: &'a TypePool,
     id: OverloadId,
     overload: &'a Overload,
     /// An unused template parameter takes one value, since more would only repeat permutations.
@@ -62,8 +61,8 @@ struct Judges<'a> {
 }
 
 impl<'a> Permuter<'a> {
-    pub fn new(model: &'a Model, rules: &'a Rules, pool: &'a TypePool, id: OverloadId) -> Self {
-        Self { model, rules, pool, id, overload: &model[id], in_use: model[id].templates_in_use() }
+    pub fn new(model: &'a Model, rules: &'a Rules, id: OverloadId) -> Self {
+        Self { model, rules, id, overload: &model[id], in_use: model[id].templates_in_use() }
     }
 
     /// How many permutations there are at most, before any rule drops one.
@@ -163,9 +162,11 @@ impl<'a> Permuter<'a> {
             TemplateKind::Enum(id, Some(matcher)) => {
                 self.public_entries(*id, self.model[*matcher].options.iter().copied())
             }
-            TemplateKind::Number => {
-                self.numbers(template).iter().map(|&number| self.pool.number(number)).collect()
-            }
+            TemplateKind::Number => self
+                .numbers(template)
+                .iter()
+                .map(|&number| self.model.pool.number(number))
+                .collect(),
         }
     }
 
@@ -173,33 +174,21 @@ impl<'a> Permuter<'a> {
         number_values(self.rules, self.overload, &template.name)
     }
 
-    fn plain_type(&self, id: TypeId) -> Ty {
-        self.pool.get(&self.model[id].name, Target::Type(id), &[])
-    }
-
     fn plain_types(&self) -> impl Iterator<Item = Ty> {
         let ids = (0..self.model.types.len() as u32).map(TypeId);
-        ids.filter(|&id| self.model[id].templates.is_empty()).map(|id| self.plain_type(id))
+        ids.filter(|&id| self.model[id].templates.is_empty()).map(|id| self.model.plain_type(id))
     }
 
     fn public_entries(&self, id: EnumId, indices: impl Iterator<Item = u32>) -> Vec<Ty> {
         let public = indices.filter(|&index| !self.model[id].entries[index as usize].is_internal);
-        public
-            .map(|index| {
-                self.pool.get(
-                    &self.model[id].entries[index as usize].name,
-                    Target::Entry(id, index),
-                    &[],
-                )
-            })
-            .collect()
+        public.map(|index| self.model.entry(id, index)).collect()
     }
 
     /// What a matcher or a placeholder type stands for; `None` for any other name.
     fn alternatives(&self, ty: &Ty) -> Option<Vec<Ty>> {
         Some(match ty.target {
             Target::TypeMatcher(id) => {
-                self.model[id].types.iter().map(|&id| self.plain_type(id)).collect()
+                self.model[id].types.iter().map(|&id| self.model.plain_type(id)).collect()
             }
             Target::EnumMatcher(id) => {
                 self.public_entries(self.model[id].enum_id, self.model[id].options.iter().copied())
@@ -219,7 +208,7 @@ impl<'a> Permuter<'a> {
         }
         self.alternatives(ty).unwrap_or_else(|| {
             if ty.arguments.is_empty() {
-                return vec![self.pool.get(&ty.name, ty.target, &[])];
+                return vec![ty.clone()];
             }
             let arguments: Vec<_> = ty
                 .arguments
@@ -228,7 +217,7 @@ impl<'a> Permuter<'a> {
                 .collect();
             combinations(&arguments)
                 .take(most)
-                .map(|arguments| self.pool.get(&ty.name, ty.target, &arguments))
+                .map(|arguments| self.model.pool.get(&ty.name, ty.target, &arguments))
                 .collect()
         })
     }

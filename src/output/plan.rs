@@ -155,7 +155,7 @@ impl Plan {
         let Some(Screen { root, is_final }) = &self.screen else { return };
         // A template may write to several folders in turn.
         let (mut outputs, mut reader) = (Vec::from_iter(outputs), Reader::new(root));
-        outputs.sort_by(|a, b| paths::parent(&a.output.path).cmp(paths::parent(&b.output.path)));
+        outputs.sort_unstable_by(|a, b| a.output.path.cmp(&b.output.path));
         for Screened { output, is_on_disk } in outputs {
             let Output { path, header, body, .. } = &*output;
             // Other text is kept, since it may have come from a file that could not be decoded.

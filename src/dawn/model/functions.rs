@@ -4,7 +4,7 @@ use super::ModelHost;
 use super::object::{Member, Node, Object, Same, Value};
 use crate::def::{DisplayPart, EnumId, Model, Ty};
 use crate::gotemplate::{self, Fault, Shape, symbols};
-use crate::rules::Call;
+use crate::rules::{Call, Rules};
 
 type Args<'v, 'a> = gotemplate::Args<'v, 'a, Object<'a>>;
 type Reply<'a> = gotemplate::Reply<'a, Object<'a>>;
@@ -16,6 +16,25 @@ symbols! {
         IsTemplateTypeParam, IsType, LoadIntrinsics, OverloadNeedsDesktopGLSL,
         OverloadUsesReadWriteStorageTexture, OverloadUsesType, Scramble, SetCommentPrefix,
         SplitDisplayName, WriteFile,
+    }
+}
+
+/// The classes that a type belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    is_abstract: bool,
+    is_declarable: bool,
+    is_host_shareable: bool,
+}
+
+impl Facts {
+    #[cold]
+    fn of(ty: &Ty, rules: &Rules) -> Self {
+        Self {
+            is_abstract: rules.is("abstract", ty),
+            is_declarable: rules.is("declarable", ty),
+            is_host_shareable: rules.is("host_shareable", ty),
+        }
     }
 }
 
@@ -98,21 +117,22 @@ impl<'a> ModelHost<'a> {
         object: &Object<'a>,
         mut take: impl FnMut(Value<'a>) -> T,
     ) -> Option<T> {
+        use Function::*;
         let (Node::Name(ty, scope), rules) = (object.node, &object.language.0.rules) else {
             return None;
         };
-        let (position, class) = match function {
-            Function::ElementType => return Some(take(object.name(rules.element(ty), scope))),
-            Function::DeepestElementType => {
-                return Some(take(object.name(rules.innermost(ty), scope)));
-            }
-            Function::IsAbstract => (0, "abstract"),
-            Function::IsDeclarable => (1, "declarable"),
-            Function::IsHostShareable => (2, "host_shareable"),
-            _ => return None,
+        let mut facts = || match self.facts.get(&(object.language, ty)) {
+            Some(known) => *known,
+            None => *self.facts.entry((object.language, ty)).or_insert(Facts::of(ty, rules)),
         };
-        let answer = &mut self.classified.entry((object.language, ty)).or_default()[position];
-        Some(take(Value::Bool(*answer.get_or_insert_with(|| rules.is(class, ty)))))
+        Some(match function {
+            ElementType => take(object.name(rules.element(ty), scope)),
+            DeepestElementType => take(object.name(rules.innermost(ty), scope)),
+            IsAbstract => take(facts().is_abstract.into()),
+            IsDeclarable => take(facts().is_declarable.into()),
+            IsHostShareable => take(facts().is_host_shareable.into()),
+            _ => return None,
+        })
     }
 
     pub(super) fn call_method(

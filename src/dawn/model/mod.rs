@@ -18,6 +18,7 @@ use crate::derive::scramble::Scrambler;
 use crate::gotemplate::{Args, Host, Reply, Shape};
 use crate::project::Project;
 use crate::render::emitter::Emitter;
+use functions::Facts;
 use object::Same;
 use std::cell::RefCell;
 
@@ -26,8 +27,8 @@ pub struct ModelHost<'a> {
     project: &'a Project,
     pub emitter: RefCell<Emitter>,
     scrambler: Scrambler,
-    /// The answers so far about each of three classes. Tests ask the same few questions many times.
-    classified: HashMap<(Same<'a, Language>, &'a Ty), [Option<bool>; 3]>,
+    /// Tests ask the same few questions about a type many times.
+    facts: HashMap<(Same<'a, Language>, &'a Ty), Facts>,
 }
 
 impl<'a> ModelHost<'a> {
@@ -36,7 +37,7 @@ impl<'a> ModelHost<'a> {
             project,
             emitter: emitter.into(),
             scrambler: Scrambler::default(),
-            classified: HashMap::default(),
+            facts: HashMap::default(),
         }
     }
 }

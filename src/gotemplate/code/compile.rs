@@ -163,11 +163,18 @@ impl Compiler {
 
     /// Evaluates `expr`, and says where its value lies.
     fn slot(&mut self, Expr { at, kind }: Expr) -> Slot {
-        let (to, expr) = match kind {
-            Kind::Load(slot) => return self.read(slot),
-            Kind::Store(slot, value) => (slot, *value),
-            kind => (self.temporaries(1), Expr { at, kind }),
-        };
+        match kind {
+            Kind::Load(slot) => self.read(slot),
+            Kind::Store(slot, value) => {
+                self.put(*value, slot);
+                slot
+            }
+            kind => self.temporary(Expr { at, kind }),
+        }
+    }
+
+    fn temporary(&mut self, expr: Expr) -> Slot {
+        let to = self.temporaries(1);
         self.put(expr, to);
         to
     }
@@ -212,18 +219,16 @@ impl Compiler {
             (Callee::Library(_), [Expr { kind: Kind::String(name), .. }, pairs @ ..])
                 if let Some(keys) = distinct_keys(pairs) =>
             {
-                let (name, first) = (*name, self.temporaries(args.len() as Slot));
-                let slots = first..self.free;
-                args.into_iter()
-                    .zip(first..)
-                    .step_by(2)
-                    .skip(1)
-                    .for_each(|(value, to)| self.put(value, to));
-                let args = Arguments { slots, are_temporary: true };
+                let (name, is_steady) = (*name, args.iter().all(stores_nothing));
+                let values = args.into_iter().step_by(2).skip(1).map(|value| match is_steady {
+                    true => self.operand(value),
+                    false => Operand::Slot(self.temporary(value)),
+                });
+                let entries = keys.into_iter().zip(values).collect();
                 Op::RenderPairs {
                     to,
                     callee,
-                    pairs: Box::new(Pairs { name, keys, args }),
+                    pairs: Box::new(Pairs { name, entries }),
                     prints: false,
                 }
             }

@@ -124,7 +124,7 @@ pub enum Op {
         /// Whether the value is only printed next, so that it can be printed now and left empty.
         prints: bool,
     },
-    /// `callee "name" "key" value …`, with keys that differ. Only the values have been put in their slots.
+    /// `callee "name" "key" value …`, with keys that differ.
     RenderPairs {
         to: Slot,
         callee: Callee,
@@ -167,7 +167,5 @@ pub struct Loop {
 
 pub struct Pairs {
     pub name: StringId,
-    pub keys: Vec<StringId>,
-    /// Has a slot for the name and for each key too.
-    pub args: Arguments,
+    pub entries: Vec<(StringId, Operand)>,
 }

@@ -33,9 +33,13 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         data: Slot,
     ) -> Evaluated<()> {
         if !Self::renders(callee) {
-            let args = self.push(frame, &[Operand::String(name), Operand::Slot(data)]);
-            let called = self.call(frame, at, callee, args.clone(), to);
-            return called.map(|()| self.stack.pop_to(args.start));
+            return self.call_on(
+                frame,
+                at,
+                callee,
+                &[Operand::String(name), Operand::Slot(data)],
+                to,
+            );
         }
         let (number, to) = (self.number_of(frame, at, name)?, self.destination(to, prints));
         self.render_template(frame, at, number, frame.place(data), to)
@@ -49,32 +53,19 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         Rendering { at, callee, to, prints }: Rendering,
         pairs: &Pairs,
     ) -> Evaluated<()> {
-        let Pairs { name, keys, args } = pairs;
-        let places = frame.places(args);
+        let Pairs { name, entries } = pairs;
         if !Self::renders(callee) {
-            let names = [0].into_iter().chain((1..).step_by(2));
-            for (&id, place) in [name].into_iter().chain(keys).zip(names) {
-                self.copy(frame, Operand::String(id), places.start + place);
-            }
-            let called = self.call(frame, at, callee, places, to);
-            return called.map(|()| self.drop_arguments(frame, args));
+            let args = entries.iter().flat_map(|&(key, value)| [Operand::String(key), value]);
+            let args = Vec::from_iter([Operand::String(*name)].into_iter().chain(args));
+            return self.call_on(frame, at, callee, &args, to);
         }
-        let (number, to) = (self.number_of(frame, at, *name)?, self.destination(to, prints));
-        self.budget.count(2 * STEPS_PER_CALL + keys.len());
-        let value = |at: usize| &self.stack[places.start + 2 * (at + 1)];
-        let values = (0..keys.len()).map(value);
-        if let Some(output) = self.memo.recall_pairs(pairs, values.clone()) {
-            self.deliver(frame, at, output.clone(), to)?;
-        } else {
-            let entries = keys
-                .iter()
-                .zip(values)
-                .map(|(&key, value)| [frame.unit.text(key).into(), value.clone()]);
-            let map = Value::Map(Map::of_few(L::MAP_TYPE, entries.collect()));
-            self.run_on_pairs(frame, at, number, pairs, map, to)?;
+        let number = self.number_of(frame, at, *name)?;
+        self.budget.count(2 * STEPS_PER_CALL + entries.len());
+        let to = self.destination(to, prints);
+        match self.memo.recall_pairs(pairs, values(frame, &self.stack, pairs)) {
+            Some(output) => self.deliver(frame, at, output.clone(), to),
+            None => self.run_on_pairs(frame, at, number, pairs, to),
         }
-        self.drop_arguments(frame, args);
-        Ok(())
     }
 
     fn run_on_pairs(
@@ -83,24 +74,40 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         at: Place,
         number: usize,
         pairs: &Pairs,
-        map: Value<'a, H::Object>,
         to: Option<usize>,
     ) -> Evaluated<()> {
-        let (values, start) = (frame.places(&pairs.args).skip(2).step_by(2), self.out.len());
         let looks = |stack: &[Value<'a, H::Object>]| -> u64 {
-            values.clone().filter_map(|place| stack[place].as_map()).map(Map::looks).sum()
+            values(frame, stack, pairs).filter_map(Value::as_map).map(Map::looks).sum()
         };
-        let (looks_before, data) = (looks(&self.stack), self.stack.push(map));
+        let entry = |&(key, value): &(StringId, Operand)| {
+            [frame.unit.text(key).into(), frame.read(&self.stack, value).clone()]
+        };
+        let map = Value::Map(Map::of_few(L::MAP_TYPE, pairs.entries.iter().map(entry).collect()));
+        let (start, looks_before, data) =
+            (self.out.len(), looks(&self.stack), self.stack.push(map));
         let is_pure = self.run_template(frame, at, number, data)?;
         self.stack.pop_to(data);
         let is_repeatable = is_pure && looks(&self.stack) == looks_before;
         if let Some(output) = self.output_from(start, to, is_repeatable) {
             if is_repeatable {
-                self.memo.remember_pairs(pairs, values.map(|place| &self.stack[place]), &output);
+                self.memo.remember_pairs(pairs, values(frame, &self.stack, pairs), &output);
             }
             self.deliver(frame, at, output, to)?;
         }
         self.check_budget(frame, at)
+    }
+
+    /// For a function that only looks as if it rendered.
+    fn call_on(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        callee: Callee,
+        operands: &[Operand],
+        to: usize,
+    ) -> Evaluated<()> {
+        let args = self.push(frame, operands);
+        self.call(frame, at, callee, args.clone(), to).map(|()| self.stack.pop_to(args.start))
     }
 
     #[inline]
@@ -191,4 +198,12 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.stack[to].set(Value::Text(output));
         Ok(())
     }
+}
+
+fn values<'v, 'a, O>(
+    frame: &'v Frame<'_, 'a, O>,
+    stack: &'v [Value<'a, O>],
+    pairs: &'v Pairs,
+) -> impl Iterator<Item = &'v Value<'a, O>> + Clone {
+    pairs.entries.iter().map(|&(_, value)| frame.read(stack, value))
 }
