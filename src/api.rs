@@ -54,7 +54,22 @@ impl Changes {
         options: &Options,
         licence: Licence,
     ) -> Result<Self> {
-        let workspace: Arc<Workspace> = workspace.into();
+        Self::new(workspace.into(), options, licence, true)
+    }
+
+    /// Fails wherever a run that prunes nothing would.
+    #[cfg(feature = "cli")]
+    pub(crate) fn rehearse(workspace: Arc<Workspace>, options: &Options) -> Result<()> {
+        let licence = Licence::default();
+        Self::new(workspace, options, licence, false)?.comparison.permits(licence)
+    }
+
+    fn new(
+        workspace: Arc<Workspace>,
+        options: &Options,
+        licence: Licence,
+        seeks_leftovers: bool,
+    ) -> Result<Self> {
         let has_build = options.stages.contains(&Stage::Build)
             && workspace.checkout.as_ref().is_some_and(|it| it.has_build_files);
         if !has_build && (options.dot || options.stages == [Stage::Build]) {
@@ -69,8 +84,9 @@ impl Changes {
             .into());
         }
         let root = options.output_root()?;
-        let destination =
+        let mut destination =
             Destination::new(&workspace.inputs, workspace.settings.header.clone(), root.clone())?;
+        destination.seeks_leftovers = seeks_leftovers;
         // BUILD files list the sources on disk, and must not list those that this run deletes.
         if licence.prune
             && has_build

@@ -301,12 +301,22 @@ impl Store for Arc<Revision> {
     }
 
     fn list_inputs(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
-        let mut files = self.list(root, folder)?;
-        files.retain(|path| !disk::is_companion(paths::file_name(path)));
-        Ok(files)
+        self.files(root, folder, &|path| !disk::is_companion(paths::file_name(path)))
     }
 
     fn list(&self, root: &Path, folder: &str) -> Result<Vec<String>> {
+        self.files(root, folder, &|_| true)
+    }
+}
+
+impl Revision {
+    /// The files below `root/folder`. Those that are not `wanted` may be left out.
+    fn files(
+        &self,
+        root: &Path,
+        folder: &str,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<String>> {
         let whole = root.join(folder);
         let cannot_list = |error| Diagnostic::error(format!("cannot list `{folder}`: {error}"));
         let Some(inside) = self.repository.inside(&whole) else {
@@ -324,10 +334,10 @@ impl Store for Arc<Revision> {
         let mut files = Vec::new();
         for entry in self.repository.ask(&["ls-tree", "-r", "-z", &tree.id])?.split_terminator('\0')
         {
-            let path = paths::child(folder, entry.split_once('\t').unwrap_or_default().1);
+            let below = entry.split_once('\t').unwrap_or_default().1;
             match entry.starts_with(SUBMODULE_MODE) {
-                true => files.extend(self.list(root, &path)?),
-                false => files.push(path),
+                true => files.extend(self.files(root, &paths::child(folder, below), wanted)?),
+                false => files.extend(wanted(below).then(|| paths::child(folder, below))),
             }
         }
         files.sort();

@@ -18,11 +18,13 @@ pub struct Reader<'a> {
     root: &'a Path,
     folder: Option<(String, Dir)>,
     buffer: Vec<u8>,
+    /// Linux records the first read of each file in a new checkout, which makes it half as slow again.
+    spares_access_times: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(root: &'a Path) -> Self {
-        Self { root, folder: None, buffer: Vec::new() }
+        Self { root, folder: None, buffer: Vec::new(), spares_access_times: true }
     }
 
     /// The first `most` bytes of a file. If it has the `expected` length, that takes one read.
@@ -48,11 +50,17 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, path: &str) -> io::Result<File> {
-        let mut options = OpenOptions::new();
-        // Otherwise a pipe that lies among the files would wait for a writer.
-        #[cfg(unix)]
-        walkdir::os::unix::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
-        self.folder(paths::parent(path))?.open_file_with(paths::file_name(path), options.read(true))
+        let options = options(self.spares_access_times);
+        match self.folder(paths::parent(path))?.open_file_with(paths::file_name(path), &options) {
+            // Only a file's owner may ask for that.
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied && self.spares_access_times =>
+            {
+                self.spares_access_times = false;
+                self.open(path)
+            }
+            opened => opened,
+        }
     }
 
     fn folder(&mut self, folder: &str) -> io::Result<&Dir> {
@@ -62,6 +70,21 @@ impl<'a> Reader<'a> {
         };
         Ok(&self.folder.insert(open).1)
     }
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn options(spares_access_times: bool) -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true);
+    #[cfg(unix)]
+    {
+        // Otherwise a pipe that lies among the files would wait for a writer.
+        let flags = libc::O_NONBLOCK;
+        #[cfg(target_os = "linux")]
+        let flags = flags | if spares_access_times { libc::O_NOATIME } else { 0 };
+        walkdir::os::unix::OpenOptionsExt::custom_flags(&mut options, flags);
+    }
+    options
 }
 
 /// All of one input file.

@@ -62,10 +62,7 @@ pub fn project(
 ) -> Result<Report> {
     let languages = snapshot.languages()?;
     let view = View::new(&snapshot.workspace, &languages, &languages, Reach::Project);
-    view.report(snapshot, baseline, || {
-        let licence = options.licence();
-        Changes::of(snapshot.workspace.clone(), options, licence)?.comparison.permits(licence)
-    })
+    view.report(snapshot, baseline, || Changes::rehearse(snapshot.workspace.clone(), options))
 }
 
 /// Checks some languages, which the project need not list. `generators` are the projects that

@@ -103,13 +103,15 @@ pub struct Destination<'a> {
     root: PathBuf,
     /// The copyright year of a new file.
     year: String,
+    /// Whether to look for orphans and their like, which opens every hand-written test.
+    pub seeks_leftovers: bool,
 }
 
 impl<'a> Destination<'a> {
     pub fn new(inputs: &'a Inputs, header: HeaderFormat, root: PathBuf) -> Result<Self> {
         let known = header.clone();
         inputs.sift(move |text| !known.is_marked(text));
-        Ok(Self { inputs, header, root, year: this_year()? })
+        Ok(Self { inputs, header, root, year: this_year()?, seeks_leftovers: true })
     }
 
     pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
@@ -130,7 +132,7 @@ impl<'a> Destination<'a> {
         };
         let (updates, leftovers) = parallel::join(
             || parallel::map_with(unseen, || Reader::new(&self.root), update),
-            || search.run(),
+            || if self.seeks_leftovers { search.run() } else { Ok(Default::default()) },
         );
         let (updates, orphans::Leftovers { orphans, unsure, spared, debris }) =
             (Diagnostics::gather(updates)?, leftovers?);

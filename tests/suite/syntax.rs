@@ -130,3 +130,37 @@ fn the_rules_cannot_take_a_built_in_attribute_or_repeat_a_stage() {
         files.run("dump a.def").exits(2).says("a.rules.toml:").says(message);
     }
 }
+
+#[test]
+fn tokens_need_no_space_between_them_and_may_have_any() {
+    let overloads = |def: &str| {
+        let files = shapes(def);
+        let model = dump(&files);
+        let of =
+            |list: &str, name| named(&model[list], name)["overloads"][0]["declaration"].clone();
+        [of("binary_operators", "<<"), of("binary_operators", "<"), of("builtins", "größe")]
+    };
+    let plain = overloads(
+        "op << (f32, f32) -> f32\nop < <T>(T, T) -> T\nfn größe(@test_value(-1.) a: vec<2, f32>)\n",
+    );
+    assert!(plain.iter().all(Value::is_string), "{plain:?}");
+    let odd = "op/* > */<<(f32,f32)->f32 op<\t<T>(T,T)->T\u{a0}fn\ngröße(@ test_value(-1.)a:vec<2,f32,>,)";
+    assert_eq!(overloads(odd), plain);
+}
+
+#[test]
+fn a_token_that_does_not_belong_is_quoted_whole() {
+    for (def, said) in [
+        ("fn f(vec<2.5, f32>)", "expected a type, found `2.5`"),
+        ("fn f(vec<2u, f32>)", "expected a type, found `2u`"),
+        ("fn f(@test_value(1e3) f32)", "expected a string or a number, found `1e3`"),
+    ] {
+        shapes(def).run("dump shapes.def").exits(2).says(said);
+    }
+}
+
+#[test]
+fn a_comment_that_is_left_open_hides_declarations_without_further_errors() {
+    let files = Sandbox::with(&[("a.def", "fn f(a: late)\n/* to do\ntype late\n")]);
+    files.run("dump a.def").exits(2).says("is never closed").never_says("unknown type");
+}

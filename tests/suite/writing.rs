@@ -260,3 +260,16 @@ fn a_depfile_replaces_only_a_regular_file() {
     Run::of(project.command("mkfifo").arg("pipe")).exits(0);
     project.run("--depfile pipe").exits(2).says("cannot write `pipe`: it is not a regular file");
 }
+
+#[cfg(unix)]
+#[test]
+fn no_run_waits_for_a_pipe_among_the_outputs() {
+    let project = Sandbox::project();
+    project.run("").exits(0);
+    let (stray, output) = ("generated/wgsl/notes.txt", "generated/wgsl/builtin_fn.h");
+    Run::of(project.command("mkfifo").arg(stray)).exits(0);
+    project.run("--check").exits(0);
+    std::fs::remove_file(project.path(output)).unwrap();
+    Run::of(project.command("mkfifo").arg(output)).exits(0);
+    project.run("--check").exits(1).says(output);
+}

@@ -5,8 +5,9 @@ use super::enums::{self, Enum, Tie};
 use super::knowledge::KNOWN;
 use super::lists::{self, Kind, List};
 use super::*;
-use crate::base::{HashMap, HashSet, names, parallel, paths};
+use crate::base::{HashMap, HashSet, Source, names, paths};
 use memchr::memmem;
+use std::sync::Arc;
 
 /// How many files are read.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,12 +53,12 @@ pub fn check(
     let change = |now: &Enum| by_name.get(&now.full_name()).map(|then| Change::between(then, now));
     let mut changes: Vec<_> = enums.iter().map(|each| change(each).unwrap_or_default()).collect();
 
-    let mut readings = read(tint, &files(tint, search, false)?, &enums, &[])?;
+    let mut readings = read(tint, &files(tint, search, false)?, &enums, &[]);
     let mut known = Faults::default();
     if let Some(before) = before {
         let faulty = readings.iter().filter(|it| !Faults::of([*it], &enums).0.is_empty());
         let files: HashSet<_> = faulty.map(|it| it.list.at.source().path.clone()).collect();
-        known = Faults::of(&read(before, &Vec::from_iter(files), &earlier, &[])?, &earlier);
+        known = Faults::of(&read(before, &Vec::from_iter(files), &earlier, &[]), &earlier);
     }
     // An entry that a switch must name and does not is taken for new, and a stray one for gone.
     for reading in &readings {
@@ -77,7 +78,7 @@ pub fn check(
         return Ok(Vec::new());
     }
 
-    readings = read(tint, &files(tint, search, true)?, &enums, &changes)?;
+    readings = read(tint, &files(tint, search, true)?, &enums, &changes);
     readings.sort_by_key(|reading| reading.of);
     let mut findings = Vec::new();
     for readings in readings.chunk_by(|a, b| a.of == b.of) {
@@ -191,31 +192,30 @@ pub fn is_test(path: &str) -> bool {
 }
 
 /// The lists in `files` that are about one of `enums`; if `changes` are given, one that changed.
-fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Result<Vec<Reading>> {
+fn read(tint: &Tint, files: &[String], enums: &[Enum], changes: &[Change]) -> Vec<Reading> {
     let changed = enums.iter().zip(changes).filter(|(_, change)| !change.is_empty());
     let changed: Vec<_> = changed.map(|(of, _)| memmem::Finder::new(&of.ty)).collect();
     let types: HashSet<_> = enums.iter().map(|each| each.ty.as_str()).collect();
     let gone: HashSet<_> = changes.iter().flat_map(|it| &it.gone).map(String::as_str).collect();
     let is_gone = |name: &str| gone.contains(name);
-    let readings = parallel::map(files, |file| {
-        // Most files have no such list, and are ruled out before they are even decoded.
-        let is_promising = tint.inputs.bytes(file).is_ok_and(|bytes| match changes {
-            [] => file.ends_with(".proto") || has_case_of(&bytes, &types),
-            _ => changed.iter().any(|ty| ty.find(&bytes).is_some()),
-        });
-        if !is_promising {
-            return Ok(Vec::new());
-        }
-        let lists = lists::scan(&tint.inputs.source(file)?, &is_gone);
+    // Most files have no such list, and are ruled out before they are scanned.
+    let is_promising = |source: &Arc<Source>| match changes {
+        [] => source.path.ends_with(".proto") || has_case_of(source.text.as_bytes(), &types),
+        _ => changed.iter().any(|ty| ty.find(source.text.as_bytes()).is_some()),
+    };
+    let files = files.iter().map(|file| (file.clone(), file));
+    let readings = tint.inputs.read_each(files, |source, file| {
+        let Some(source) = source.ok().flatten().filter(is_promising) else { return Vec::new() };
+        let lists = lists::scan(&source, &is_gone);
         let declared = declared_for(tint, file, &lists);
         let readings = lists.into_iter().filter_map(|list| {
             let (of, tie) = enums::identify(enums, &list, declared.contains(&list.ty))?;
             let named = list.names.iter().filter_map(|(name, _)| enums[of].find(name, tie));
             Some(Reading { named: named.collect(), list, of, tie })
         });
-        Ok(readings.collect())
+        readings.collect()
     });
-    Ok(readings.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    readings.into_iter().flatten().collect()
 }
 
 /// The enums that a file with these `lists` declares, or else the hand-written header of its name.

@@ -16,6 +16,20 @@ fn a_sub_template_without_effects_runs_once_for_each_argument() {
 }
 
 #[test]
+fn a_call_with_pairs_is_repeated_only_if_a_value_changes_or_it_looks_into_a_map() {
+    let run = |body: &str| {
+        let template = r#"{{define "a"}}{{Twice .n}}BODY{{end}}{{$m := Map}}
+            {{- range List 1 1 2 2}}{{Eval "a" "n" . "m" $m}}{{$m.Put (len $m) 0}} {{end}}"#;
+        let mut zoo = Zoo::default();
+        (zoo.run(&template.replace("BODY", body), limits::STEPS).unwrap(), zoo.calls_of_twice)
+    };
+    assert_eq!(run("{{$unused := .m}}"), ("2 2 4 4 ".to_owned(), 2));
+    assert_eq!(run(":{{len .m}}"), ("2:0 2:1 4:2 4:3 ".to_owned(), 4));
+    assert_eq!(run("{{if .m}}+{{end}}"), ("2 2+ 4+ 4+ ".to_owned(), 4));
+    assert_eq!(run("{{Next}}").1, 4);
+}
+
+#[test]
 fn threads_share_an_engine_but_no_state() {
     let inputs = zoo::inputs();
     let engine = Engine::new(&inputs);
