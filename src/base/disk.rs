@@ -18,7 +18,7 @@ pub struct Reader<'a> {
     root: &'a Path,
     folder: Option<(String, Dir)>,
     buffer: Vec<u8>,
-    /// Linux records the first read of each file in a new checkout, which makes it half as slow again.
+    /// Linux records the first read of each file in a new checkout, and that read takes a third longer.
     spares_access_times: bool,
 }
 
@@ -50,15 +50,17 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, path: &str) -> io::Result<File> {
-        let options = options(self.spares_access_times);
-        match self.folder(paths::parent(path))?.open_file_with(paths::file_name(path), &options) {
-            // Only a file's owner may ask for that.
-            Err(error)
-                if error.kind() == io::ErrorKind::PermissionDenied && self.spares_access_times =>
-            {
+        use io::ErrorKind::{PermissionDenied, WouldBlock};
+        let (name, spares) = (paths::file_name(path), self.spares_access_times);
+        let folder = self.folder(paths::parent(path))?;
+        match folder.open_file_with(name, &options(spares)) {
+            // Only a file's owner may spare its access time.
+            Err(error) if error.kind() == PermissionDenied && spares => {
                 self.spares_access_times = false;
                 self.open(path)
             }
+            // A file server holds a lease on it, which is worth waiting for.
+            Err(error) if error.kind() == WouldBlock => folder.open_file(name),
             opened => opened,
         }
     }

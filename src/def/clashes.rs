@@ -127,7 +127,7 @@ fn identifiers<'a>(
 enum Word {
     /// The kind, whether it is a member function, and how many parameters of either sort a call gives.
     Head(ast::Kind, bool, usize, usize),
-    /// It says how many arguments follow.
+    /// Its arguments follow. A name always has as many.
     Name(Target),
     AnyType,
     AnyNumber,

@@ -57,6 +57,7 @@ pub fn pack<T: Clone + Eq + Hash>(sequences: &Sequences<T>) -> Packed<T> {
     Packed { items: numbers.into_iter().map(item).collect(), offsets }
 }
 
+/// Sequences of one length rank in the order in which they first come.
 fn pack_numbers(numbers: &[u32], bounds: &[usize]) -> Packed<u32> {
     let mut known = IndexSet::<&[u32], RandomState>::default();
     let distinct_of = |ends: &[usize]| {

@@ -17,6 +17,7 @@ const MOST_BYTES: usize = 8 << 20;
 const MOST_ENTRIES: usize = 100_000;
 /// Of one template. An object that comes again mostly does so soon, and a small table stays in the cache.
 const MOST_OBJECTS: usize = 800;
+/// Instructions whose latest call with pairs is kept.
 const MOST_CALLS: usize = 1000;
 /// Runs after which a template is judged by how many of them repeated an argument.
 const TRIAL_CALLS: usize = 512;
@@ -61,7 +62,6 @@ impl<'a, O: Clone + Eq + Hash> Memo<'a, O> {
     #[inline]
     pub fn keeps(&self, template: usize, data: &Value<'a, O>) -> bool {
         let Outputs { misses, hits, .. } = &self.templates[template];
-
         is_key(data) && (*misses <= TRIAL_CALLS || hits.get() >= misses / 8)
     }
 

@@ -33,13 +33,8 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         data: Slot,
     ) -> Evaluated<()> {
         if !Self::renders(callee) {
-            return self.call_on(
-                frame,
-                at,
-                callee,
-                &[Operand::String(name), Operand::Slot(data)],
-                to,
-            );
+            let args = [Operand::String(name), Operand::Slot(data)];
+            return self.call_on(frame, at, callee, &args, to);
         }
         let (number, to) = (self.number_of(frame, at, name)?, self.destination(to, prints));
         self.render_template(frame, at, number, frame.place(data), to)
