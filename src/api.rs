@@ -145,7 +145,7 @@ impl Changes {
     pub fn contents(&self, path: &str) -> Option<Cow<'_, str>> {
         let Comparison { root, updates, current, .. } = &self.comparison;
         if let Ok(at) = updates.binary_search_by(|update| update.path.as_str().cmp(path)) {
-            return Some(updates[at].new.as_str().into());
+            return Some(updates[at].new.text().into());
         }
         current.binary_search_by(|other| other.as_str().cmp(path)).ok()?;
         std::fs::read_to_string(root.join(path)).ok().map(Cow::Owned)

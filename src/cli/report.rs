@@ -303,7 +303,7 @@ fn short_diff(update: &Update) -> String {
     let old = String::from_utf8_lossy(&update.old);
     let hunks = patch::hunks(
         source::with_newlines(&old).as_bytes(),
-        source::with_newlines(&update.new).as_bytes(),
+        source::with_newlines(&update.new.text()).as_bytes(),
     );
     let hunks = String::from_utf8_lossy(&hunks);
     let bold = Style::new().bold();

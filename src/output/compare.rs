@@ -1,11 +1,12 @@
 //! Whether one file on disk is what the plan wants, and if not, whose it is.
 
-use super::header::HeaderFormat;
+use super::header::{Header, HeaderFormat};
 use super::ownership::Owners;
 use super::plan::{Output, Subject};
 use crate::base::disk::Reader;
 use crate::base::{Diagnostic, Result, source};
 use std::io::ErrorKind;
+use std::sync::Arc;
 
 /// A file that must be written.
 pub struct Update {
@@ -13,8 +14,23 @@ pub struct Update {
     pub was: Was,
     /// What is on disk; empty if nothing is.
     pub old: Vec<u8>,
-    pub new: String,
+    pub new: Draft,
     pub subject: Option<Subject>,
+}
+
+/// The text of a file, in parts. A test's header is most of it, and thousands share one.
+pub struct Draft {
+    header: Arc<Header>,
+    year: String,
+    body: String,
+    prefers_crlf: bool,
+}
+
+impl Draft {
+    pub fn text(&self) -> String {
+        let text = self.header.around(&self.body, &self.year);
+        if self.prefers_crlf && !text.contains('\r') { text.replace('\n', "\r\n") } else { text }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,33 +57,27 @@ pub fn file(
     on_disk: Option<&[u8]>,
     format: &HeaderFormat,
     owners: &Owners,
-    output: &Output,
+    output: Output,
     this_year: &str,
 ) -> Option<Update> {
     let Output { path, header, body, subject } = output;
     let old = on_disk.unwrap_or_default();
-    if header.is_around(body, old) {
+    if header.is_around(&body, old) {
         return None;
     }
     let (raw, encoding, is_damaged) = encoding_rs::UTF_8.decode(old);
     let text = source::with_newlines(&raw);
-    let mut new = header.around(body, header.year_in(&text).unwrap_or(this_year));
+    let year = header.year_in(&text).unwrap_or(this_year).to_owned();
     if on_disk.is_some()
         && encoding == encoding_rs::UTF_8
         && !is_damaged
-        && text == source::with_newlines(&new)
+        && text == source::with_newlines(&header.around(&body, &year))
     {
         return None;
     }
-    // A checkout with CRLF keeps it, so that only the lines that change differ.
-    if raw.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"))
-        && !new.contains('\r')
-    {
-        new = new.replace('\n', "\r\n");
-    }
     let is_generated = || match format.owner(old) {
-        Some(named) => !owners.is_copy(path, &named, &header.template),
-        None if !header.has_banner() => owners.can_write(path, &header.template),
+        Some(named) => !owners.is_copy(&path, &named, &header.template),
+        None if !header.has_banner() => owners.can_write(&path, &header.template),
         // Under a banner that the project no longer knows, only that banner can be lost.
         None => text.strip_suffix(body.as_str()).is_some_and(|start| {
             !header.template.is_empty()
@@ -80,5 +90,8 @@ pub fn file(
         Some(_) if text.trim().is_empty() || is_generated() => Was::Stale,
         Some(_) => Was::HandWritten,
     };
-    Some(Update { path: path.clone(), was, old: old.to_vec(), new, subject: subject.clone() })
+    // A checkout with CRLF keeps it, so that only the lines that change differ.
+    let prefers_crlf = raw.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
+    let new = Draft { header, year, body, prefers_crlf };
+    Some(Update { path, was, old: old.to_vec(), new, subject })
 }

@@ -117,10 +117,9 @@ impl<'a> Destination<'a> {
     pub fn compare(&self, plan: &Plan, contents: Contents) -> Result<Comparison> {
         let Contents { outputs: unseen, current: mut paths, owners, remarks } = contents;
         paths.extend(unseen.iter().map(|output| output.path.clone()));
-        // Each body goes as soon as it is compared, or a first run would hold every file twice.
         let update = |reader: &mut Reader, output: Output| -> Result<_> {
             let on_disk = compare::read(reader, &output)?;
-            Ok(compare::file(on_disk, &self.header, &owners, &output, &self.year))
+            Ok(compare::file(on_disk, &self.header, &owners, output, &self.year))
         };
         let search = orphans::Search {
             inputs: self.inputs,

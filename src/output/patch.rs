@@ -51,7 +51,7 @@ pub fn whole(comparison: &Comparison, licence: Licence) -> Result<Vec<Vec<u8>>> 
         let from = if update.was == Was::Missing { "/dev/null".into() } else { name("a", &path) };
         Ok([
             format!("--- {from}\n+++ {}\n", name("b", &path)).into(),
-            hunks(&update.old, update.new.as_bytes()),
+            hunks(&update.old, update.new.text().as_bytes()),
         ]
         .concat())
     });

@@ -97,12 +97,17 @@ impl<'a> Journal<'a> {
         updates: &'a [Update],
         mut doomed: impl Iterator<Item = &'a Orphan>,
     ) -> Result<()> {
-        let places =
-            updates.iter().map(|update| self.place(&update.path)).collect::<Result<Vec<_>>>()?;
+        let folders = updates.iter().map(|update| self.real_folder(&update.path));
+        let folders = folders.collect::<Result<Vec<_>>>()?;
+        let places = parallel::map(updates.iter().zip(folders), |(update, folder)| {
+            place(self.root, &folder, &update.path)
+        });
+        let places = places.into_iter().collect::<Result<Vec<_>>>()?;
         // The first failure stops the rest, each of which might fill the disk or wait for a file in use.
         let failure = OnceLock::new();
         let staged = parallel::map(updates.iter().zip(places), |(update, place)| {
-            let attempt = failure.get().is_none().then(|| stage(&place, update.new.as_bytes()))?;
+            let attempt =
+                failure.get().is_none().then(|| stage(&place, update.new.text().as_bytes()))?;
             let temporary =
                 attempt.map_err(|error| failure.set(cannot("write", &update.path)(error)));
             Some((update, place, temporary.ok()?))
@@ -179,19 +184,15 @@ impl<'a> Journal<'a> {
         }
         Ok(self.real_folders[folder].clone())
     }
+}
 
-    /// The real path to write. A link is followed, not replaced.
-    fn place(&mut self, path: &'a str) -> Result<PathBuf> {
-        let place = self.real_folder(path)?.join(paths::file_name(path));
-        if !place.is_symlink() {
-            return Ok(place);
-        }
-        stays_inside(
-            self.root,
-            place.canonicalize().map_err(cannot("follow the link", path))?,
-            path,
-        )
+/// The real path to write, given the real folder of `path`. A link is followed, not replaced.
+fn place(root: &Path, folder: &Path, path: &str) -> Result<PathBuf> {
+    let place = folder.join(paths::file_name(path));
+    if !place.is_symlink() {
+        return Ok(place);
     }
+    stays_inside(root, place.canonicalize().map_err(cannot("follow the link", path))?, path)
 }
 
 /// Replaces only the very bytes that were compared. Gives the time of the file that was there.
