@@ -1,7 +1,7 @@
 //! What a mistake looks like, and that files as people save them are no mistake.
 //! The files in `fixtures/cases` are model-written.
 
-use crate::support::{DEFGEN, Run, Sandbox};
+use crate::support::{Run, Sandbox};
 use serde_json::Value;
 
 const CASES: &str = "tests/fixtures/cases";
@@ -213,9 +213,14 @@ fn a_root_with_spaces_and_other_scripts_works_through_a_link() {
     std::os::unix::fs::symlink("мой 项目", outer.path("link")).unwrap();
     outer.run("init --root link").exits(0);
     outer.run("--root link").exits(0);
-    Run::of(outer.command(DEFGEN).current_dir(outer.path("мой 项目/defs")).arg("--check"))
-        .exits(0)
-        .says("29 up to date");
+    Run::of(
+        outer
+            .command(crate::support::DEFGEN)
+            .current_dir(outer.path("мой 项目/defs"))
+            .arg("--check"),
+    )
+    .exits(0)
+    .says("29 up to date");
     outer.edit("link/defs/wgsl.def", "type i32", "type i33");
     outer.run("lint link/defs/wgsl.def --root link").exits(2).says("--> defs/wgsl.def:");
 }
