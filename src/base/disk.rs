@@ -1,11 +1,13 @@
 //! Listing folders and reading many files, with as little as possible asked of the system.
 
 use super::{Diagnostic, Result, limits, parallel, paths};
+use memchr::memmem::Finder;
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use walkdir::OpenOptions;
 use walkdir::cursor::{Dir, ReadDirBuffer};
 
@@ -143,9 +145,8 @@ pub fn walk_inputs(root: &Path, folder: &str) -> Result<Vec<String>> {
 
 /// Whether a file of this name is what a compiler made of a test, and not a template of such a file.
 pub fn is_companion(name: impl AsRef<OsStr>) -> bool {
-    let bytes = name.as_ref().as_encoded_bytes();
-    memchr::memchr_iter(b'.', bytes).any(|dot| bytes[dot..].starts_with(COMPANION.as_bytes()))
-        && !paths::is_template(name)
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(COMPANION));
+    FINDER.find(name.as_ref().as_encoded_bytes()).is_some() && !paths::is_template(name)
 }
 
 /// Git's folder, and the lock, backup and sidecar files of editors and of macOS.

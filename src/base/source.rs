@@ -67,6 +67,11 @@ pub fn with_newlines(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether `text` starts with one of the marks that git puts around a merge conflict.
+pub fn is_conflict_marker(text: &str) -> bool {
+    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| text.starts_with(mark))
+}
+
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.path)

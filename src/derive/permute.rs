@@ -2,6 +2,7 @@
 
 use super::signature;
 use crate::base::{Diagnostic, Result};
+use crate::def::syntax::Joined;
 use crate::def::*;
 use crate::rules::{Call, Rules, Selector, StageLimit};
 
@@ -56,8 +57,8 @@ struct Judges<'a> {
     /// With their indices.
     drop: Vec<(usize, &'a Selector)>,
     stages: Vec<&'a StageLimit>,
-    /// For each explicit template parameter, whether signatures show it.
-    shown: Vec<bool>,
+    /// The template parameters that signatures show.
+    shown: Vec<usize>,
 }
 
 impl<'a> Permuter<'a> {
@@ -96,13 +97,14 @@ impl<'a> Permuter<'a> {
         let drop = self.rules.drop.iter().map(|rule| &rule.body.when).enumerate();
         let stages = self.rules.stages.iter().map(|rule| &rule.body);
         // Dawn leaves explicit numbers out of the signature, which works while they have one value.
-        let is_shown = |template: &Template| {
+        let is_shown = |&at: &usize| {
+            let template = &self.overload.templates[at];
             !matches!(template.kind, TemplateKind::Number) || self.numbers(template).len() > 1
         };
         Judges {
             drop: drop.filter(|(_, when)| may_apply(when)).collect(),
             stages: stages.filter(|limit| may_apply(&limit.when)).collect(),
-            shown: self.overload.explicit_templates().iter().map(is_shown).collect(),
+            shown: (0..self.overload.explicit_templates().len()).filter(is_shown).collect(),
         }
     }
 
@@ -240,16 +242,8 @@ impl<'a> Permuter<'a> {
             stages.filter(|stage| limit.only.iter().any(|name| name == stage))
         });
 
-        let (explicit, mut shown) = (overload.templates.iter().zip(bindings), String::new());
-        for ((template, value), _) in explicit.zip(&judges.shown).filter(|(_, shown)| **shown) {
-            shown.extend([
-                if shown.is_empty() { "<" } else { ", " },
-                &template.name,
-                ": ",
-                &value.text,
-            ]);
-        }
-        shown += if shown.is_empty() { "" } else { ">" };
+        let shown = |&at: &usize| format!("{}: {}", overload.templates[at].name, bindings[at]);
+        let shown = Joined("<", &Vec::from_iter(judges.shown.iter().map(shown)), ">").to_string();
         let text = signature::text(overload, &shown, parameters.iter(), returns.as_ref());
         let (hash, signature) = (signature::hash(&text).into(), text.into());
         let permutation = Permutation {

@@ -172,6 +172,7 @@ impl<'a> Before<'a> {
         }
     }
 }
+
 fn words<'a>(words: impl IntoIterator<Item = &'a str>, kind: u8) -> Vec<Value> {
     words.into_iter().map(|word| json!({ "label": word, "kind": kind })).collect()
 }

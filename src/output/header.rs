@@ -1,6 +1,7 @@
 //! The comment atop each generated file: a licence with its year, and the banner that marks ownership.
 
 use super::comment::{self, Comment};
+use crate::base::source::is_conflict_marker;
 use crate::base::{Diagnostic, Result, Span, paths};
 use memchr::memmem::Finder;
 use serde::Deserialize;
@@ -172,10 +173,6 @@ pub(super) fn leading_comments(text: &str) -> usize {
         length = end;
     }
     length
-}
-
-fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| line.starts_with(mark))
 }
 
 impl Header {

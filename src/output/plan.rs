@@ -113,13 +113,9 @@ impl Plan {
         if !is_file_name || (!is_plain && joined.contains(char::is_control)) {
             return Err(format!("the output path {path:?} does not name a file"));
         }
-        let starts_git = |dot: usize| {
-            matches!(joined.as_bytes()[..dot], [] | [.., b'/'])
-                && paths::parts(&joined[dot..])
-                    .next()
-                    .is_some_and(|it| it.eq_ignore_ascii_case(".git"))
-        };
-        if memchr::memchr_iter(b'.', joined.as_bytes()).any(starts_git) {
+        // Few paths have a part that starts with a dot, and those are quicker to find than parts.
+        let has_hidden_part = joined.starts_with('.') || joined.contains("/.");
+        if has_hidden_part && paths::parts(&joined).any(|part| part.eq_ignore_ascii_case(".git")) {
             return Err(format!("the output path `{path}` lies in git's own folder"));
         }
         if cfg!(windows)
@@ -206,7 +202,6 @@ impl Plan {
         let mut contents = std::mem::take(&mut *self.contents.lock().unwrap());
         contents.remarks.sort_by(|a, b| a.summary.cmp(&b.summary));
         let mut outputs = std::mem::take(&mut *self.outputs.lock().unwrap());
-
         sort(&mut outputs);
         let mut errors = crate::base::Diagnostics::default();
         outputs.dedup_by(|later, kept| {

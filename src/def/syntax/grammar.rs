@@ -14,18 +14,18 @@ struct Grammar;
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The tokens of one file.
-pub struct Outline<'a> {
+pub struct Lexed<'a> {
     pub source: &'a Arc<Source>,
     letters: String,
     /// The bytes of each.
     places: Vec<Range<u32>>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Lexed<'a> {
     /// It also finds the `comments`. It refuses deep `<…>`, on which pest would recurse without a
     /// limit, and a merge conflict, whose two sides would give a cascade of errors.
     pub fn new(source: &'a Arc<Source>, comments: &mut Vec<Range<usize>>) -> Result<Self> {
-        let (mut outline, mut depth) =
+        let (mut lexed, mut depth) =
             (Self { source, letters: String::new(), places: Vec::new() }, 0usize);
         for Token { letter, bytes } in tokens(&source.text) {
             match letter {
@@ -47,10 +47,10 @@ impl<'a> Outline<'a> {
                 b'<' => depth += 1,
                 _ => {}
             }
-            outline.letters.push(letter.into());
-            outline.places.push(bytes.start as u32..bytes.end as u32);
+            lexed.letters.push(letter.into());
+            lexed.places.push(bytes.start as u32..bytes.end as u32);
         }
-        Ok(outline)
+        Ok(lexed)
     }
 
     /// The prefixes and bodies of the declarations, and what stands in the place of one.

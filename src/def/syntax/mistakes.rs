@@ -1,7 +1,8 @@
 //! Puts syntax errors into plain words.
 
-use super::grammar::{Outline, Pair, Rule, conflict_marker};
+use super::grammar::{Lexed, Pair, Rule, conflict_marker};
 use super::tokens::{KEYWORDS, letter};
+use crate::base::source::is_conflict_marker;
 use crate::base::{Diagnostic, Span};
 
 /// What should have stood where `rule` matched, if `rule` stands for a mistake.
@@ -30,13 +31,13 @@ fn wanted(rule: Rule) -> Option<&'static str> {
 }
 
 /// The first mistake in a prefix or a body. Any later ones only follow from it.
-pub fn first(outline: &Outline, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
+pub fn first(lexed: &Lexed, piece: &Pair, follows_prefix: bool) -> Option<Diagnostic> {
     let (rule, wanted, at) = piece.clone().tokens().find_map(|token| match token {
         pest::Token::Start { rule, pos } => Some((rule, wanted(rule)?, pos.pos())),
         pest::Token::End { .. } => None,
     })?;
-    let (source, found) = (outline.source, outline.token(at));
-    if let Some(error) = foreign_text(outline.letter(at), &found) {
+    let (source, found) = (lexed.source, lexed.token(at));
+    if let Some(error) = foreign_text(lexed.letter(at), &found) {
         return Some(error);
     }
     let (before, word) = (&source.text[..found.range().start], found.text());
@@ -53,7 +54,7 @@ pub fn first(outline: &Outline, piece: &Pair, follows_prefix: bool) -> Option<Di
     let error = Diagnostic::error(format!("expected {wanted}, found {shown}"));
     if word.is_empty() || (starts_line && (is_keyword || word == "@")) {
         // The mistake is the piece missing from the earlier line, not the declaration that follows.
-        let end = outline.end_before(at);
+        let end = lexed.end_before(at);
         return Some(error.at(&source.span(end..end)));
     }
     let error = error.at(&found);
@@ -65,7 +66,7 @@ pub fn first(outline: &Outline, piece: &Pair, follows_prefix: bool) -> Option<Di
             if !starts_line
                 && !follows_prefix
                 && before.trim_end().ends_with(')')
-                && outline.letter(at) == Some(letter::NAME) =>
+                && lexed.letter(at) == Some(letter::NAME) =>
         {
             let arrow = format!("-> {word}");
             replacing(error.help(format!("a return type follows an arrow: `{arrow}`")), &arrow)
@@ -99,7 +100,7 @@ pub fn replacing(error: Diagnostic, text: &str) -> Diagnostic {
 fn foreign_text(letter: Option<u8>, found: &Span) -> Option<Diagnostic> {
     let (source, start) = (found.source(), found.range().start);
     let (rest, first) = (&source.text[start..], source.span(start..start + 1));
-    Some(if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| rest.starts_with(it)) {
+    Some(if is_conflict_marker(rest) {
         conflict_marker(source, start)
     } else if letter == Some(letter::OPEN_COMMENT) {
         Diagnostic::error("this `/*` comment is never closed").at(&first)

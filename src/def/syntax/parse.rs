@@ -1,7 +1,7 @@
 //! Lowers pest's pairs to the AST.
 
 use super::ast::*;
-use super::grammar::{Outline, Pair, Rule, positions};
+use super::grammar::{Lexed, Pair, Rule, positions};
 use super::mistakes;
 use super::tokens::letter;
 use crate::base::{Diagnostic, Diagnostics, Result, Source, Span};
@@ -11,8 +11,8 @@ use std::sync::Arc;
 /// Parses all that can be parsed, and reports the rest.
 pub fn parse(source: &Arc<Source>, errors: &mut Diagnostics) -> File {
     let (mut file, mut text) = (File::default(), Text::new(source));
-    let lowered = Outline::new(source, &mut text.comments)
-        .and_then(|outline| Lowering(&outline).file(&mut text, &mut file, errors));
+    let lowered = Lexed::new(source, &mut text.comments)
+        .and_then(|lexed| Lowering(&lexed).file(&mut text, &mut file, errors));
     if errors.absorb(lowered).is_none() {
         file.broken.push(source.span(0..source.text.len()));
     }
@@ -32,42 +32,42 @@ fn exactly<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
 }
 
 /// Only pieces in which no `want_*` rule matched are lowered, so every required token is in its place.
-struct Lowering<'a>(&'a Outline<'a>);
+struct Lowering<'a>(&'a Lexed<'a>);
 
 impl Lowering<'_> {
     /// Joins prefixes and bodies into declarations.
     fn file(&self, text: &mut Text, file: &mut File, errors: &mut Diagnostics) -> Result<()> {
-        let Self(outline) = self;
-        let (mut pieces, mut prefixes) = (outline.pieces()?.peekable(), Vec::new());
+        let Self(lexed) = self;
+        let (mut pieces, mut prefixes) = (lexed.pieces()?.peekable(), Vec::new());
         while let Some(piece) = pieces.next() {
             let own = positions(&piece);
             let start = prefixes.first().map_or(own.start, |first| positions(first).start);
-            if let Some(mistake) = mistakes::first(outline, &piece, !prefixes.is_empty()) {
+            if let Some(mistake) = mistakes::first(lexed, &piece, !prefixes.is_empty()) {
                 // What follows on the same line is still part of the broken declaration.
                 let (mut end, mut lacks_body) = (own.end, is_prefix(&piece));
                 while let Some(rest) = pieces.next_if(|next| {
-                    let gap = outline.end_before(end)..outline.bytes(end).start;
-                    !outline.source.text[gap].contains('\n') && (lacks_body || is_prefix(next))
+                    let gap = lexed.end_before(end)..lexed.bytes(end).start;
+                    !lexed.source.text[gap].contains('\n') && (lacks_body || is_prefix(next))
                 }) {
                     end = positions(&rest).end;
                     lacks_body &= is_prefix(&rest);
                 }
                 errors.push(mistake);
-                file.broken.push(outline.span(start..end));
+                file.broken.push(lexed.span(start..end));
                 prefixes.clear();
             } else if is_prefix(&piece) {
                 prefixes.push(piece);
             } else {
-                let head = outline.bytes(start).start..outline.bytes(own.start).start;
+                let head = lexed.bytes(start).start..lexed.bytes(own.start).start;
                 if !head.is_empty() && !text.comments_in(head.clone()).is_empty() {
                     text.commented_prefixes.push(head);
                 }
-                let span = outline.span(start..own.end);
+                let span = lexed.span(start..own.end);
                 file.declarations.push(self.declaration(span, &mut prefixes, piece, errors));
             }
         }
         if let Some((first, last)) = prefixes.first().zip(prefixes.last()) {
-            let dangling = outline.span(positions(first).start..positions(last).end);
+            let dangling = lexed.span(positions(first).start..positions(last).end);
             errors.push(mistakes::dangling(&dangling));
             file.broken.push(dangling);
         }

@@ -102,6 +102,19 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         start..self.stack.top()
     }
 
+    /// As [`Self::call`], with arguments that do not lie side by side.
+    pub fn call_on(
+        &mut self,
+        frame: &Frame<'_, 'a, H::Object>,
+        at: Place,
+        callee: Callee,
+        operands: &[Operand],
+        to: usize,
+    ) -> Evaluated<()> {
+        let args = self.push(frame, operands);
+        self.call(frame, at, callee, args.clone(), to).map(|()| self.stack.pop_to(args.start))
+    }
+
     /// The truth of `callee left right`.
     #[inline(never)]
     pub fn compare(
@@ -111,10 +124,10 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         callee: Callee,
         operands: [Operand; 2],
     ) -> Evaluated<bool> {
-        let Range { start, end } = self.push(frame, &operands);
-        self.call(frame, at, callee, start..end, start)?;
-        let truth = self.stack[start].is_true(self.host);
-        self.stack.pop_to(start);
+        let result = self.stack.grow(1);
+        self.call_on(frame, at, callee, &operands, result)?;
+        let truth = self.stack[result].is_true(self.host);
+        self.stack.pop_to(result);
         Ok(truth)
     }
 }

@@ -92,19 +92,6 @@ impl<'a, H: Host<'a>, L: Library<'a, H>> Machine<'_, 'a, H, L> {
         self.check_budget(frame, at)
     }
 
-    /// For a function that only looks as if it rendered.
-    fn call_on(
-        &mut self,
-        frame: &Frame<'_, 'a, H::Object>,
-        at: Place,
-        callee: Callee,
-        operands: &[Operand],
-        to: usize,
-    ) -> Evaluated<()> {
-        let args = self.push(frame, operands);
-        self.call(frame, at, callee, args.clone(), to).map(|()| self.stack.pop_to(args.start))
-    }
-
     #[inline]
     fn renders(callee: Callee) -> bool {
         matches!(callee, Callee::Library(position) if L::renders(L::Function::ALL[usize::from(position)]))
